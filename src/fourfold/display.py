@@ -1,0 +1,96 @@
+"""Lays out paragraphs and tables as text or HTML. What they say is the business of `report`."""
+
+from __future__ import annotations
+
+import math
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import singledispatch
+from html import escape
+from typing import Any
+
+
+def rounded(value: float, digits: int = 2) -> str:
+    """Round half up, with more digits where fewer would pass for exactly 0 or 1."""
+    if math.isnan(value):
+        return "undefined"
+    exact = Decimal(f"{value:.15g}")  # drops binary noise: 0.145 is stored as 0.14499…
+    while True:
+        shown = exact.quantize(Decimal(10) ** -digits, ROUND_HALF_UP, Context(prec=999))
+        if shown == exact or abs(shown) not in (0, 1):
+            return f"{shown + 0:,f}"
+        digits += 1
+
+
+def amount(count: float) -> str:
+    """A count, which weights can make fractional."""
+    return f"{int(count):,}" if count % 1 == 0 else rounded(count)
+
+
+def label_text(label: object) -> str:
+    """A label as it is, or quoted if that would hide some of it."""
+    text = str(label)
+    return text if text and text.isprintable() and text == text.strip() else repr(text)
+
+
+def jsonable(value: Any) -> Any:
+    """A value that strict JSON can hold: undefined is None, an unusual label its text."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    return value if value is None or type(value) in (bool, int, str) else str(value)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A header row and body rows. `align` has a < or > for each column."""
+
+    rows: Sequence[Sequence[str]]
+    align: str
+
+    def __str__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        template = "  ".join(f"{{:{a}{w}}}" for a, w in zip(self.align, widths, strict=True))
+        return "\n".join(template.format(*row).rstrip() for row in self.rows)
+
+    def html(self) -> str:
+        def cell(row: int, column: int) -> str:
+            tag = "td" if row and column else "th"
+            side = "left" if self.align[column] == "<" else "right"
+            return f'<{tag} style="text-align: {side}">{escape(self.rows[row][column])}</{tag}>'
+
+        columns = range(len(self.align))
+        rows = ("".join(cell(i, j) for j in columns) for i in range(len(self.rows)))
+        return f"<table>{''.join(f'<tr>{row}</tr>' for row in rows)}</table>"
+
+
+Blocks = list[str | Table]
+
+
+@singledispatch
+def describe(result: Any) -> Blocks:
+    """What a result's report says. `report` registers each type, so that imports run one way."""
+    raise NotImplementedError(type(result))
+
+
+class Reported:
+    """Prints as a report, and shows as tables in a notebook."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(
+            str(block)
+            if isinstance(block, Table)
+            else textwrap.fill(block, 72, break_long_words=False, break_on_hyphens=False)
+            for block in describe(self)
+        )
+
+    def _repr_html_(self) -> str:
+        body = "".join(
+            block.html() if isinstance(block, Table) else f"<p>{escape(block)}</p>"
+            for block in describe(self)
+        )
+        # Notebooks would typeset a label's $…$ as math: alone in an element, a sign opens nothing.
+        for sign in "$\\":
+            body = body.replace(sign, f"<span>{sign}</span>")
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'

@@ -1,0 +1,128 @@
+"""Confidence intervals and tests, as plain functions of numbers."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from .inputs import share
+
+Interval = tuple[float, float]
+
+
+def z_score(confidence: float) -> float:
+    """How many standard errors a two-sided normal interval reaches."""
+    return NormalDist().inv_cdf((1 + share("confidence", confidence)) / 2)
+
+
+def wilson(hits: Any, trials: Any, confidence: float) -> tuple[Any, Any]:
+    """Wilson's (1927) interval for a proportion, of numbers or arrays. No trials give 0 to 1."""
+    z = z_score(confidence)
+
+    def lower(count: Any) -> Any:
+        # The usual formula, rearranged so that no hits give exactly 0.
+        spread = z * np.sqrt(count * (1 - count / np.maximum(trials, 1)) + z * z / 4)
+        return 1.0 * count * count / np.maximum(trials, 1) / (count + z * z / 2 + spread)
+
+    return lower(hits), 1 - lower(trials - hits)
+
+
+def wilson_f1(tp: Any, mistakes: Any, confidence: float) -> tuple[Any, Any]:
+    """F1 rises with the proportion J = TP/(TP+FP+FN), so J's interval maps onto F1's."""
+    low, high = wilson(tp, tp + mistakes, confidence)
+    return 2 * low / (1 + low), 2 * high / (1 + high)
+
+
+def square_and_add(
+    metric: Callable[..., float], proportions: Sequence[tuple[float, float]], confidence: float
+) -> Interval:
+    """How far a function of independent proportions may fall and rise (after Newcombe 1998).
+
+    Each (hits, trials) pair moves in turn to the ends of its Wilson interval.
+    """
+    seen = [hits / trials if trials else 0.5 for hits, trials in proportions]
+    value = metric(*seen)
+    falls, rises = [], []
+    for i, pair in enumerate(proportions):
+        ends = [metric(*seen[:i], end, *seen[i + 1 :]) for end in wilson(*pair, confidence)]
+        # With the value first, min and max pass over an end at which the metric is undefined.
+        falls.append(value - min(value, *ends))
+        rises.append(max(value, *ends) - value)
+    return math.hypot(*falls), math.hypot(*rises)
+
+
+def binomial_tail(hits: Any, trials: Any, chance: float) -> Any:
+    """The probability of at least this many hits."""
+    from scipy.special import betainc
+
+    return np.where(hits > 0, betainc(np.maximum(hits, 1), trials - hits + 1, chance), 1.0)
+
+
+def mcnemar(only_a: int, only_b: int) -> float:
+    """The exact two-sided p-value, from the cases that one model alone gets right."""
+    return min(1.0, 2 * float(binomial_tail(max(only_a, only_b), only_a + only_b, 0.5)))
+
+
+def mcnemar_interval(only_a: int, only_b: int, cases: int, confidence: float) -> Interval:
+    """The interval for (only_a - only_b) / cases that matches `mcnemar` (Fay and Lumbard 2021)."""
+    tail = (1 - confidence) / 2
+    return _melded_low(only_a, only_b, cases, tail), -_melded_low(only_b, only_a, cases, tail)
+
+
+def _melded_low(wins: int, losses: int, cases: int, tail: float) -> float:
+    """The `tail` quantile of T(2B - 1): T is the share of cases disputed, B the share of those won.
+
+    Each has the beta distribution of its least favourable Clopper-Pearson bound.
+    """
+    from scipy.optimize import brentq
+    from scipy.special import betainc, betaincinv, ndtr
+
+    disputed = wins + losses
+    ahead = binomial_tail(wins, disputed, 0.5) < tail
+
+    def disputed_share(quantile: Any) -> Any:
+        if ahead:
+            return betaincinv(disputed, cases - disputed + 1, quantile)
+        return betaincinv(disputed + 1, cases - disputed, quantile) if disputed < cases else 1.0
+
+    if wins == 0:
+        return -float(disputed_share(1 - tail))
+    # Integrate over T at normal scores, which reach far into both tails with few points.
+    scores = np.linspace(-6, 6, 241)
+    shares, density = disputed_share(ndtr(scores)), np.exp(-(scores**2) / 2)
+
+    def excess(difference: float) -> float:
+        below = betainc(wins, losses + 1, np.clip((1 + difference / shares) / 2, 0, 1))
+        return float(np.sum(below * density) / np.sum(density)) - tail
+
+    return float(brentq(excess, 0, 1 if ahead else -1))
+
+
+def sample_size(
+    expected: float, *, margin: float, confidence: float = 0.95, share_of_rows: float = 1
+) -> int:
+    """How many cases to label, to measure a proportion near ``expected`` within ``margin``.
+
+    For recall the cases are real positives, for precision flagged rows, for accuracy all rows.
+    Give ``share_of_rows``, the share of random rows that are such cases, to get the rows to label.
+
+    >>> from fourfold import sample_size
+    >>> sample_size(0.6, margin=0.05)
+    369
+    >>> sample_size(0.6, margin=0.05, share_of_rows=0.01)
+    36900
+    """
+    expected = share("expected", expected, zero=True, one=True)
+    reach = (z_score(confidence) / share("margin", margin)) ** 2
+    variance = expected * (1 - expected)
+    normal = reach * variance
+    # Near 0 or 1 the normal formula asks for too few: Wilson's interval would still be wider.
+    by_wilson = reach * (
+        variance / 2 - margin**2 + math.sqrt(variance**2 / 4 + margin**2 * (1 / 4 - variance))
+    )
+    cases = math.ceil(max(normal, by_wilson))
+    return math.ceil(round(cases / share("share_of_rows", share_of_rows, one=True), 6))
