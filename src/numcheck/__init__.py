@@ -1,0 +1,34 @@
+"""A Sphinx extension that runs each page, and fails the build on a wrong or unchecked number."""
+
+from pathlib import Path
+
+from sphinx.application import Sphinx
+from sphinx.config import Config
+from sphinx.util.typing import ExtensionMetadata
+
+from . import build, markup
+
+
+def _resolve_styles(app: Sphinx, config: Config) -> None:
+    """Pages run in their own folders, so fix the style sheets' paths first."""
+    config.numcheck_chart_styles = {
+        css_class: [str(Path(app.confdir, sheet)) for sheet in sheets]
+        for css_class, sheets in config.numcheck_chart_styles.items()
+    }
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("numcheck_files", [], "")
+    app.add_config_value("numcheck_list_literals", False, "")
+    app.add_config_value("numcheck_reuse_unless_changed", [], "")
+    app.add_config_value("numcheck_chart_setup", "", "env")
+    app.add_config_value("numcheck_chart_styles", {"": []}, "env")
+    app.add_event("numcheck-checked")
+    markup.register(app)
+    app.add_transform(build.CheckPage)
+    app.connect("config-inited", _resolve_styles)
+    app.connect("env-get-outdated", build.outdated)
+    app.connect("env-purge-doc", build.forget)
+    app.connect("env-merge-info", build.merge)
+    app.connect("build-finished", build.report)
+    return {"env_version": 1, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,0 +1,117 @@
+"""Checks each page as Sphinx reads it, and reports for the whole build."""
+
+from __future__ import annotations
+
+import hashlib
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from docutils.core import publish_doctree
+from myst_parser.parsers.docutils_ import Parser
+from sphinx.application import Sphinx
+from sphinx.environment import BuildEnvironment
+from sphinx.transforms import SphinxTransform
+from sphinx.util import logging
+
+from .markup import hidden_code
+from .page import Page, Result
+
+TOTALS = ("doctests", "prose numbers", "comparisons", "equations", "figures")
+logger = logging.getLogger("numcheck")
+
+
+def results(env: BuildEnvironment) -> dict[str, Result]:
+    """Each page's result. The environment keeps them between builds."""
+    return vars(env).setdefault("numcheck_results", {})  # type: ignore[no-any-return]
+
+
+class CheckPage(SphinxTransform):
+    # After substitutions; before footnotes move and smart quotes change the text.
+    default_priority = 230
+
+    def apply(self, **kwargs: Any) -> None:
+        # Sphinx also parses fragments, such as translations, which are no pages.
+        if self.document["source"] != str(self.env.doc2path(self.env.docname)):
+            return
+        page = Page(self.document, self.env)
+        result = results(self.env)[self.env.docname] = page.check()
+        self.env.events.emit("numcheck-checked", page)
+        for hidden in list(self.document.findall(hidden_code)):
+            hidden.parent.remove(hidden)
+        if result.failures:
+            note = "This page failed its checks."
+        elif result.numbers:
+            note = f"The build checked {_counted(result.numbers, 'number')} on this page."
+        else:
+            note = "The build found no numbers to check on this page."
+        self.document += nodes.paragraph(note, note, classes=["numcheck-note", "no-search"])
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def outdated(app: Sphinx, env: BuildEnvironment, *_: object) -> list[str]:
+    """A page's code can read anything, so every page runs again unless told what it depends on."""
+    digest = hashlib.sha256()
+    for root in app.config.numcheck_reuse_unless_changed:
+        path = Path(app.confdir, root)
+        for file in sorted([path, *path.rglob("*")]):
+            if file.is_file() and "__pycache__" not in file.parts:
+                digest.update(f"{file}\0".encode() + file.read_bytes())
+    before = vars(env).get("numcheck_digest")
+    vars(env)["numcheck_digest"] = digest.digest()
+    if not app.config.numcheck_reuse_unless_changed or before != digest.digest():
+        return sorted(env.found_docs)
+    return [
+        name for name, result in results(env).items() if result.failures and name in env.found_docs
+    ]
+
+
+def forget(app: Sphinx, env: BuildEnvironment, docname: str) -> None:
+    results(env).pop(docname, None)
+
+
+def merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEnvironment) -> None:
+    results(env).update(
+        {name: result for name, result in results(other).items() if name in docnames}
+    )
+
+
+def check_file(app: Sphinx, path: Path) -> Result:
+    """Check a plain Markdown file that is no part of the site."""
+    settings = {"myst_highlight_code_blocks": False, "report_level": 5, "doctitle_xform": False}
+    text = path.read_text("utf-8-sig")
+    document = publish_doctree(text, str(path), parser=Parser(), settings_overrides=settings)
+    return Page(document, app.env).check()
+
+
+def report(app: Sphinx, exception: Exception | None) -> None:
+    if exception is not None:
+        return
+    found = list(results(app.env).values())
+    found += [
+        check_file(app, Path(app.confdir, name).resolve()) for name in app.config.numcheck_files
+    ]
+    literals = sorted(literal for result in found for literal in result.literals)
+    failures = sorted(failure for result in found for failure in result.failures)
+    if app.config.numcheck_list_literals:
+        for place, text in literals:
+            logger.info("%s:%d: {lit} %s", _short(place.file), place.line, text)
+    for place, message in failures:
+        logger.error("%s", message, location=f"{_short(place.file)}:{place.line}")
+    totals = sum((result.totals for result in found), Counter())
+    if not totals:
+        logger.error("numcheck found nothing to check")
+    if failures or not totals:
+        app.statuscode = 1
+    parts = [_counted(totals[kind], kind[:-1]) for kind in TOTALS]
+    parts.append(_counted(len(literals), "{lit} exemption"))
+    logger.info("numcheck: %s; %s", ", ".join(parts), _counted(len(failures), "failure"))
+
+
+def _short(file: str) -> str:
+    return os.path.relpath(file) if Path(file).is_relative_to(Path.cwd()) else file

@@ -1,0 +1,60 @@
+"""Draws a chart's code into image files."""
+
+from __future__ import annotations
+
+import ast
+import hashlib
+import io
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from docutils import nodes
+from sphinx.environment import BuildEnvironment
+
+from .namespace import Namespace
+from .numbers import CheckError, find_numbers
+
+
+def generated_file(env: BuildEnvironment, name: str, content: bytes) -> str:
+    """Save a file outside the source, and return the path by which a page can refer to it."""
+    path = Path(env.doctreedir, "numcheck", name)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content)
+    return "/" + Path(os.path.relpath(path, env.srcdir)).as_posix()
+
+
+def typed_numbers(code: str) -> Iterator[tuple[int, str]]:
+    """Each number typed into a string, which would reach the picture unchecked, and its line."""
+
+    def visit(node: ast.AST) -> Iterator[tuple[int, str]]:
+        if isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield from ((node.lineno - 1, number[0]) for number in find_numbers(node.value))
+        elif not isinstance(node, ast.FormattedValue):
+            for child in ast.iter_child_nodes(node):
+                yield from visit(child)
+
+    return visit(ast.parse(code))
+
+
+def draw(env: BuildEnvironment, namespace: Namespace, code: str, alt: str) -> list[nodes.image]:
+    """One image for each configured style."""
+    from matplotlib import style
+    from matplotlib.figure import Figure
+
+    images = []
+    for css_class, sheets in env.config.numcheck_chart_styles.items():
+        with style.context([*sheets, {"svg.hashsalt": "numcheck"}]):
+            figure = Figure(layout="constrained")
+            scope = {**namespace.scope(), "ax": figure.subplots()}
+            namespace.run(env.config.numcheck_chart_setup, scope=scope)
+            namespace.run(code, scope=scope)
+            if not any(ax.has_data() for ax in figure.axes):
+                raise CheckError("this chart is empty; draw on ax")
+            figure.savefig(svg := io.BytesIO(), format="svg", metadata={"Date": None})
+        # Named by content, so that neither the build nor a browser keeps an old picture.
+        digest = hashlib.sha256(svg.getvalue()).hexdigest()[:10]
+        name = f"{env.docname.rpartition('/')[2]}-{digest}.svg"
+        uri = generated_file(env, name, svg.getvalue())
+        images.append(nodes.image(uri=uri, alt=alt, classes=css_class.split()))
+    return images

@@ -1,0 +1,144 @@
+"""Checks a chain of equal expressions against the page's objects."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+from .numbers import CheckError, describe, exact, same
+from .tex import Number, Operation, Symbol, Term
+
+Lookup = Callable[[Symbol], Any]
+
+_OPERATORS: dict[str, Callable[..., float]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": lambda a, b: a / b if b else math.nan,
+    "^": math.pow,
+    "sqrt": math.sqrt,
+    "negate": operator.neg,
+}
+
+
+def symbols(subject: Any, where: Mapping[str, Any], page: Callable[[str], Any]) -> Lookup:
+    """Look a symbol up in `where`, then on the subject, then among the page's names.
+
+    On the subject, TP is `.tp`, F_1 is `.f1`, "macro recall" is `.macro_recall` or
+    `.macro.recall`, and TP_dog is `["dog"].tp`.
+    """
+
+    def lookup(symbol: Symbol) -> Any:
+        name, path = str(symbol).replace(" ", "_"), symbol.name.lower()
+        if name in where:
+            return where[name]
+        owners = [(subject, path + symbol.subscript.lower())]
+        if symbol.subscript:
+            with suppress(LookupError, TypeError):
+                owners.append((subject[symbol.subscript], path))
+        for owner, words in owners:
+            for joint in "_.":
+                with suppress(AttributeError):
+                    return operator.attrgetter(words.replace(" ", joint))(owner)
+        if not name.isidentifier():
+            raise CheckError(f"{symbol} is not a name that the page can define", symbol.offset)
+        return page(name)
+
+    return lookup
+
+
+def leaves(term: Term) -> Iterator[Number | Symbol]:
+    if isinstance(term, Operation):
+        for operand in term.operands:
+            yield from leaves(operand)
+    else:
+        yield term
+
+
+def evaluate(term: Term, lookup: Lookup) -> Fraction | None:
+    def compute(term: Term) -> float:
+        if isinstance(term, Operation):
+            return _OPERATORS[term.operator](*map(compute, term.operands))
+        value = term.written.value if isinstance(term, Number) else lookup(term)
+        if value is None and isinstance(term, Number):
+            return math.nan
+        exact(value)  # refuses what is no number
+        return float(value)  # type: ignore[arg-type]
+
+    try:
+        return exact(compute(term))
+    except (CheckError, OverflowError, ValueError) as error:
+        raise CheckError(f"cannot evaluate this step: {error}", term.offset) from error
+
+
+def check_chain(links: list[Term], lookup: Lookup) -> Iterator[CheckError]:
+    """Everything wrong with a chain. Its first formula gives the value that all must have."""
+    formulas = [link for link in links if any(isinstance(x, Symbol) for x in leaves(link))]
+    if len(links) < 2 or not formulas:
+        raise CheckError(
+            "nothing ties this math to the page's code; write a chain that has a name or a "
+            "formula, such as \\text{recall} = \\frac{TP}{TP + FN} = …"
+        )
+    formula, truth = formulas[0], evaluate(formulas[0], lookup)
+    results = [link.written for link in links if isinstance(link, Number)]
+    for link in links:
+        value = evaluate(link, lookup)
+        if link in formulas:
+            formula, agrees = link, same(value, truth)
+        elif isinstance(link, Number):
+            yield from _number_errors(link, truth, "the code gives")
+            continue
+        else:
+            if errors := list(_substitution_errors(link, formula, lookup)):
+                yield from errors
+                continue
+            # Rounded operands will do, if a reader who works with them gets the result shown.
+            agrees = same(value, truth) or (bool(results) and all(r.shows(value) for r in results))
+            agrees = agrees or any(not result.shows(truth) for result in results)  # said above
+        if not agrees:
+            message = f"this step comes to {describe(value)}, but the code gives {describe(truth)}"
+            yield CheckError(message, link.offset)
+
+
+def _number_errors(number: Number, value: Fraction | None, origin: str) -> Iterator[CheckError]:
+    if not number.written.shows(value):
+        yield CheckError(
+            f"the equation says {number.written.text}, but {origin} {describe(value)}; "
+            f"write {number.written.corrected(value)}",
+            number.offset,
+        )
+
+
+def _substitution_errors(step: Term, formula: Term, lookup: Lookup) -> Iterator[CheckError]:
+    """A step must be the formula with numbers put in. Any part of it may be worked out."""
+    value = evaluate(formula, lookup)
+    if isinstance(step, Number):
+        origin = f"{formula} is" if isinstance(formula, Symbol) else "the formula there gives"
+        yield from _number_errors(step, value, origin)
+    elif _is_lowest_terms(step) and same(evaluate(step, lookup), value):
+        return
+    elif (
+        isinstance(step, Operation)
+        and isinstance(formula, Operation)
+        and step.operator == formula.operator
+    ):
+        for part, pattern in zip(step.operands, formula.operands, strict=True):
+            yield from _substitution_errors(part, pattern, lookup)
+    else:
+        yield CheckError(
+            f"this step comes to {describe(evaluate(step, lookup))} and the code gives "
+            f"{describe(value)}; it must be the formula before it with the numbers put in, "
+            "or a fraction in lowest terms",
+            step.offset,
+        )
+
+
+def _is_lowest_terms(term: Term) -> bool:
+    match term:
+        case Operation("/", (Number(top), Number(bottom))) if top.value and bottom.value:
+            return (top.value / bottom.value).denominator == bottom.value
+    return False

@@ -1,0 +1,165 @@
+"""The roles and directives. They only record what was written; `page` checks it."""
+
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Any, ClassVar
+
+from docutils import nodes
+from docutils.parsers.rst import directives
+from sphinx.application import Sphinx
+from sphinx.util.docutils import SphinxDirective, SphinxRole
+from sphinx.writers.html5 import HTML5Translator
+
+
+class claim(nodes.inline):
+    """A `{num}`, a `{claim}` or a `{lit}`."""
+
+
+class chart(nodes.figure):
+    """A figure that the page's code draws."""
+
+
+class hidden_code(nodes.comment):
+    """Code that runs for the checks and is not shown."""
+
+
+class details(nodes.container):
+    """Content that unfolds under its first child, a `summary`."""
+
+
+class summary(nodes.paragraph):
+    pass
+
+
+def make_claim(role: str, text: str) -> claim:
+    text = " ".join(text.split())
+    shown, _, expression = (text, "", "") if role == "lit" else text.partition(" = ")
+    child: nodes.Node = nodes.Text(shown)
+    if role == "lit" and re.fullmatch(r"`.+`|\$.+\$", text):
+        child = (nodes.literal if text[0] == "`" else nodes.math)(text, text[1:-1])
+    return claim(text, "", child, role=role, expression=expression, classes=[f"numcheck-{role}"])
+
+
+class Claim(SphinxRole):
+    def run(self) -> tuple[list[nodes.Node], list[nodes.system_message]]:
+        return [make_claim(self.name, self.text)], []
+
+
+def adopt_comments(document: nodes.document) -> None:
+    """Read `75%<!-- = value -->` and `3.11<!-- lit -->`, for files in plain Markdown."""
+    for comment in list(document.findall(nodes.raw)):
+        mark = re.fullmatch(r"<!-- (?:lit|= (.+)) -->", comment.astext())
+        before = comment.previous_sibling()
+        if mark and isinstance(before, nodes.Text) and (word := re.search(r"[^\s(]+$", before)):
+            new = (
+                make_claim("num", f"{word[0]} = {mark[1]}")
+                if mark[1]
+                else make_claim("lit", word[0])
+            )
+            new.rawsource = word[0]
+            comment.parent.replace(before, nodes.Text(before[: word.start()]))
+            comment.parent.replace(comment, new)
+
+
+class Block(SphinxDirective):
+    has_content = True
+
+    def located(self, node: nodes.Element) -> list[nodes.Node]:
+        self.set_source_info(node)
+        return [node]
+
+    @property
+    def text(self) -> str:
+        self.assert_has_content()
+        return "\n".join(self.content)
+
+
+class Equation(Block):
+    """Displayed math whose symbols belong to each object that the argument names."""
+
+    optional_arguments = 1
+    final_argument_whitespace = True
+    option_spec: ClassVar[dict[str, Any]] = {"where": directives.unchanged_required}
+
+    def run(self) -> list[nodes.Node]:
+        math = nodes.math_block(self.text, self.text, docname=self.env.docname, number=None)
+        math.attributes.update(label=None, nowrap=False, where=self.options.get("where", ""))
+        math["subject"] = "".join(self.arguments)
+        return self.located(math)
+
+
+class Setup(Block):
+    def run(self) -> list[nodes.Node]:
+        return self.located(hidden_code(self.text, self.text))
+
+
+class Chart(Block):
+    """A block of code that draws on `ax`, then a caption."""
+
+    option_spec: ClassVar[dict[str, Any]] = dict.fromkeys(
+        ("alt", "widget", "data"), directives.unchanged_required
+    )
+
+    def run(self) -> list[nodes.Node]:
+        match self.parse_content_to_nodes():
+            case [nodes.literal_block() as code, nodes.paragraph() as text] if (
+                "alt" in self.options
+            ):
+                pass
+            case _:
+                problem = "a chart needs :alt:, then one block of code and a one-paragraph caption"
+                return self.located(nodes.comment(malformed=problem))
+        alt = nodes.paragraph("", "", *self.parse_inline(self.options["alt"])[0])
+        self.set_source_info(alt)
+        caption = nodes.caption("", "", *text.children)
+        caption.source, caption.line = text.source, text.line
+        options = {name: self.options.get(name, "") for name in ("widget", "data")}
+        return self.located(chart("", alt, caption, code=code.astext(), **options))
+
+
+class Data(Block):
+    """A text file as a folded block of code, so that whoever copies the page has its data too."""
+
+    required_arguments = 2
+
+    def run(self) -> list[nodes.Node]:
+        name, path = self.arguments[0], Path(self.env.relfn2path(self.arguments[1])[1])
+        self.env.note_dependency(path)
+        text = path.read_text("utf-8-sig")
+        value = repr(text) if re.search(r'"|\\', text) else f'"""\\\n{text}"""'
+        code = f"{name} = {value}"
+        label = summary("", "The data, as code that sets ", nodes.literal(name, name))
+        block = nodes.literal_block(code, code, language="python")
+        return self.located(details("", label, block, classes=["numcheck-data", "no-search"]))
+
+
+class Demo(Block):
+    """Markup shown as source, then rendered and checked."""
+
+    def run(self) -> list[nodes.Node]:
+        source = nodes.literal_block(self.text, self.text, language="text", generated=True)
+        result = nodes.container("", *self.parse_content_to_nodes(), classes=["numcheck-demo"])
+        return [source, result]
+
+
+def _html(tag: str, *attributes: str) -> tuple[Any, Any]:
+    """Visitors that write a node as one element, with these attributes escaped as text."""
+
+    def visit(writer: HTML5Translator, node: nodes.Element) -> None:
+        given = {name: node[name] for name in attributes if node.get(name)}
+        writer.body.append(writer.starttag(node, tag, "", **given))
+
+    return visit, lambda writer, node: writer.body.append(f"</{tag}>")
+
+
+def register(app: Sphinx) -> None:
+    for role in ("num", "claim", "lit"):
+        app.add_role(role, Claim())
+    for directive in (Equation, Setup, Chart, Data, Demo):
+        app.add_directive(directive.__name__.lower(), directive)
+    app.add_node(claim, html=_html("span", "title"))
+    app.add_node(chart, html=_html("figure", "data-widget", "data-values"))
+    app.add_node(details, html=_html("details"))
+    app.add_node(summary, html=_html("summary"))

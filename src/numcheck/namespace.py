@@ -1,0 +1,138 @@
+"""Runs a page's code, and splits interactive sessions into their examples."""
+
+from __future__ import annotations
+
+import ast
+import io
+import re
+import tokenize
+from collections.abc import Iterator
+from contextlib import redirect_stdout, suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from .numbers import CheckError, find_numbers
+
+PROMPT = re.compile(r"^[ \t]*>>>", re.MULTILINE)
+
+
+class FollowOn(Exception):
+    """The code needs a name that earlier, failed code should have set."""
+
+
+@dataclass
+class Example:
+    """Code, and the output that the page shows for it. Lines count from the block's first."""
+
+    line: int
+    source: str
+    output: list[str] = field(default_factory=list)
+
+    @property
+    def output_line(self) -> int:
+        return self.line + self.source.count("\n")
+
+
+def split_session(text: str) -> list[Example]:
+    """Unlike in `doctest`, output may hold blank lines, and no option can skip or loosen it."""
+    examples: list[Example] = []
+    indent = 0
+    for number, line in enumerate(text.split("\n")):
+        if prompt := PROMPT.match(line):
+            indent = prompt.end() - 3
+            examples.append(Example(number, line[prompt.end() :].removeprefix(" ") + "\n"))
+        elif examples and not examples[-1].output and re.match(r"\.\.\.( |$)", line[indent:]):
+            examples[-1].source += line[indent + 4 :] + "\n"
+        elif examples:
+            examples[-1].output.append(line.removeprefix(" " * indent))
+    return examples
+
+
+def comment_numbers(source: str) -> Iterator[tuple[int, str]]:
+    """Each number in a comment, with its line."""
+    with suppress(tokenize.TokenError, SyntaxError):  # running the code reports these
+        for token in tokenize.generate_tokens(io.StringIO(source).readline):
+            if token.type == tokenize.COMMENT:
+                yield from ((token.start[0] - 1, n[0]) for n in find_numbers(token.string))
+
+
+def _names(tree: ast.AST, context: type[ast.expr_context]) -> set[str]:
+    return {n.id for n in ast.walk(tree) if isinstance(n, ast.Name) and isinstance(n.ctx, context)}
+
+
+def _touched(tree: ast.AST) -> set[str]:
+    """The names that code sets, or may change by calling a method such as `fit`."""
+    names = _names(tree, ast.Store)
+    for node in ast.walk(tree):
+        match node:
+            case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+                names.add(name)
+            case ast.alias(name=name, asname=alias):
+                names.add(alias or name.split(".")[0])
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name)))):
+                names.add(name)
+    return names
+
+
+class Namespace:
+    """One page's names. Hidden ones serve the checks; code that readers copy never sees them."""
+
+    def __init__(self) -> None:
+        self.shown: dict[str, Any] = {"__name__": "__main__"}
+        self.hidden: dict[str, Any] = {}
+        self.broken: set[str] = set()
+
+    def scope(self) -> dict[str, Any]:
+        return {**self.hidden, **self.shown}
+
+    def run(self, source: str, mode: str = "exec", scope: dict[str, Any] | None = None) -> str:
+        """Run code, among the shown names unless given others, and return what it prints."""
+        touched = set(re.findall(r"\w+", source)) - set(self.scope())
+        try:
+            tree = ast.parse(source, "<page>", mode)
+            touched = _touched(tree)
+            if _names(tree, ast.Load) & self.broken:
+                raise FollowOn
+            with redirect_stdout(io.StringIO()) as printed:
+                code = compile(source, "<page>", mode, dont_inherit=True)
+                exec(code, self.shown if scope is None else scope)
+        except BaseException:
+            if scope is None:
+                self.broken |= touched
+            raise
+        self.broken -= touched
+        return printed.getvalue()
+
+    def run_hidden(self, source: str) -> None:
+        tree, scope = ast.parse(source), self.scope()
+        for node in tree.body:
+            if isinstance(node, ast.Assign) and _is_literal(node.value):
+                raise CheckError(
+                    "a number set here is hidden from readers; set it in code they see"
+                )
+        try:
+            self.run(source, scope=scope)
+        except BaseException:
+            self.broken |= _touched(tree) - set(self.shown)
+            raise
+        if changed := [name for name, value in self.shown.items() if scope[name] is not value]:
+            raise CheckError(f"set-up changes {changed[0]}, which readers see; use another name")
+        self.hidden = {name: value for name, value in scope.items() if name not in self.shown}
+
+    def evaluate(self, expression: str) -> Any:
+        tree, scope = ast.parse(expression.strip(), "<page>", "eval"), self.scope()
+        used = _names(tree, ast.Load)
+        if used & self.broken:
+            raise FollowOn
+        value = eval(compile(tree, "<page>", "eval", dont_inherit=True), scope)
+        if not used & set(scope):
+            raise CheckError(f"{expression} is a bare literal; compute it from the page's objects")
+        return value
+
+
+def _is_literal(value: ast.expr) -> bool:
+    arithmetic = ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop
+    return all(isinstance(node, arithmetic) for node in ast.walk(value)) and any(
+        isinstance(node, ast.Constant) and type(node.value) in (int, float)
+        for node in ast.walk(value)
+    )

@@ -1,0 +1,182 @@
+"""Reads a chain of equal expressions from a small, strict subset of TeX."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from .numbers import CheckError, Written, read_number
+
+MOST_TOKENS = 400  # keeps every recursion over a tree shallow
+MOST_DEPTH = 40
+
+
+@dataclass(frozen=True)
+class Number:
+    written: Written
+    offset: int
+
+
+@dataclass(frozen=True)
+class Symbol:
+    name: str
+    subscript: str
+    offset: int
+
+    def __str__(self) -> str:
+        return f"{self.name}_{self.subscript}" if self.subscript else self.name
+
+
+@dataclass(frozen=True)
+class Operation:
+    operator: str
+    operands: tuple[Term, ...]
+    offset: int
+
+
+Term = Number | Symbol | Operation
+
+_NAME = r"\\(?:text|mathrm)\{[^{}\\]+\}|\\(?:alpha|beta|gamma|delta|mu|pi|sigma|theta)(?![a-z])"
+_TOKEN = re.compile(
+    rf"""(?P<space>\s+|&|\\\\|\\[,;! ]|\\(?:q?quad|left|right)(?![a-z])
+        |\\(?:begin|end)\{{aligned\}})
+    | (?P<number>[0-9]+(?:(?:\{{,\}}|\\,)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?(?:\\%)?)
+    | (?P<symbol>(?P<name>{_NAME}|[A-Za-z]+)
+        (?:_(?P<subscript>{_NAME}|[A-Za-z0-9]|\{{(?:{_NAME}|[A-Za-z0-9.]+)\}}))?)
+    | (?P<mark>\\(?:[dt]?frac|sqrt|times|cdot|div|approx)(?![a-z])|[-+−×·/^=(){{}}])""",
+    re.VERBOSE,
+)
+_SPELLINGS = {
+    **dict.fromkeys([r"\times", r"\cdot", "×", "·"], "*"),
+    **dict.fromkeys([r"\dfrac", r"\tfrac"], r"\frac"),
+    r"\div": "/",
+    r"\approx": "=",
+    "−": "-",
+}
+
+
+def makes_a_claim(tex: str) -> bool:
+    """Whether there is a number or an equality here. F_1 and F1 are only names."""
+    without_names = re.sub(r"(?<=[A-Za-z])_(?:\d|\{\d\})|(?<![\\A-Za-z])[A-Z]\d\b", "", tex)
+    return bool(re.search(r"\d|=|\\approx", without_names))
+
+
+def read_chain(tex: str) -> list[Term]:
+    """The expressions between the = and ≈ signs."""
+    return _Parser(tex).chain()
+
+
+def _words(tex: str) -> str:
+    return " ".join(re.sub(r"\\text|\\mathrm|[\\{}]", "", tex).split())
+
+
+class _Parser:
+    def __init__(self, tex: str) -> None:
+        self.tokens: list[re.Match[str]] = []
+        self.tex, self.position, self.depth = tex, 0, 0
+        offset = 0
+        while offset < len(tex):
+            token = _TOKEN.match(tex, offset)
+            if token is None:
+                raise self.unreadable(offset)
+            if not token["space"]:
+                self.tokens.append(token)
+            offset = token.end()
+        if len(self.tokens) > MOST_TOKENS:
+            raise CheckError(f"this equation has more than {MOST_TOKENS} parts; split it")
+
+    def unreadable(self, offset: int) -> CheckError:
+        place = repr(self.tex[offset : offset + 20]) if offset < len(self.tex) else "its end"
+        return CheckError(
+            f"cannot read this TeX at {place}; use numbers, names, + - \\times / ^ \\frac \\sqrt "
+            "and brackets, joined by = or \\approx",
+            offset,
+        )
+
+    def offset(self) -> int:
+        return self.tokens[self.position].start() if self.peek() else len(self.tex)
+
+    def peek(self) -> str:
+        """The next mark, "number" or "symbol"; empty at the end."""
+        if self.position == len(self.tokens):
+            return ""
+        token = self.tokens[self.position]
+        return _SPELLINGS.get(token[0], token[0]) if token["mark"] else str(token.lastgroup)
+
+    def take(self, *kinds: str) -> str:
+        kind = self.peek()
+        if kind not in kinds:
+            return ""
+        self.position += 1
+        return kind
+
+    def require(self, kind: str) -> None:
+        if not self.take(kind):
+            raise self.unreadable(self.offset())
+
+    def chain(self) -> list[Term]:
+        links = [self.sum()]
+        while self.peek():
+            self.require("=")
+            links.append(self.sum())
+        return links
+
+    def sum(self) -> Term:
+        offset = self.offset()
+        negative = self.take("-")
+        term = self.product()
+        if negative and isinstance(term, Number) and term.written.text[0].isdigit():
+            term = Number(read_number("-" + term.written.text), offset)
+        elif negative:
+            term = Operation("negate", (term,), offset)
+        while operator := self.take("+", "-"):
+            term = Operation(operator, (term, self.product()), offset)
+        return term
+
+    def product(self) -> Term:
+        term = self.power()
+        # Side by side means times, but never before a number or a fraction: 2½ is not 1.
+        while (operator := self.take("*", "/")) or self.peek() in ("symbol", "(", r"\sqrt"):
+            term = Operation(operator or "*", (term, self.power()), term.offset)
+        return term
+
+    def power(self) -> Term:
+        base = self.atom()
+        if not self.take("^"):
+            return base
+        if self.peek() == "{":
+            return Operation("^", (base, self.group()), base.offset)
+        # Without braces TeX raises one character only, so 2^10 does not show what it seems to.
+        if not self.next_text().isalnum() or len(self.next_text()) > 1:
+            raise self.unreadable(self.offset())
+        return Operation("^", (base, self.atom()), base.offset)
+
+    def next_text(self) -> str:
+        return self.tokens[self.position][0] if self.peek() else ""
+
+    def group(self, opening: str = "{", closing: str = "}") -> Term:
+        self.depth += 1
+        if self.depth > MOST_DEPTH:
+            raise CheckError("this equation nests too deeply; split it", self.offset())
+        self.require(opening)
+        term = self.sum()
+        self.require(closing)
+        self.depth -= 1
+        return term
+
+    def atom(self) -> Term:
+        offset, text = self.offset(), self.next_text()
+        if self.take("number"):
+            plain = text.replace("{,}", ",").replace("\\,", ",").replace("\\%", "%")
+            return Number(read_number(plain), offset)
+        if self.take("symbol"):
+            token = self.tokens[self.position - 1]
+            name, subscript = _words(token["name"]), _words(token["subscript"] or "")
+            if name == "undefined":
+                return Number(read_number(name), offset)
+            return Symbol(name, subscript, offset)
+        if self.take(r"\frac"):
+            return Operation("/", (self.group(), self.group()), offset)
+        if self.take(r"\sqrt"):
+            return Operation("sqrt", (self.group(),), offset)
+        return self.group("(", ")")  # never braces, which would group what a reader cannot see
