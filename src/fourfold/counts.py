@@ -20,7 +20,7 @@ CELLS = ("tp", "fp", "fn", "tn")
 class Group(StrEnum):
     """Stands in for a label where one side of the table is several classes."""
 
-    REST = "the rest"
+    REST = "others"
     EACH = "each class in turn"
 
 

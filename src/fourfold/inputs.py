@@ -8,6 +8,7 @@ from __future__ import annotations
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count
 from numbers import Number, Real
@@ -269,6 +270,8 @@ def read_labels(name: str, values: Any) -> Column:
         bad = np.array([is_bad(label) for label in labels], dtype=bool)
         if bad.any():
             _refuse_any(name, values, bad[codes], *problem)
+    if len(set(labels)) < len(labels):  # equal tensors hash apart until they are unwrapped
+        return read_labels(name, [labels[code] for code in codes])
     return Column(name, len(codes), labels, codes.__getitem__)
 
 
@@ -276,6 +279,8 @@ def _factorize(values: Any) -> tuple[NDArray[Any], Iterable[Any]]:
     """A code for each row, and the values in the order of their codes."""
     code_of: dict[Any, int] = defaultdict(count().__next__)
     if isinstance(values, list) or values.dtype.kind != "U":
+        with suppress(ValueError):  # bytes are the quickest to fill, until the codes outgrow them
+            return np.frombuffer(bytearray(map(code_of.__getitem__, values)), np.uint8), code_of
         return np.fromiter(map(code_of.__getitem__, values), np.int32, len(values)), code_of
     # Making a Python string of every row is slow, so search a sample's strings first.
     known = np.unique(values[:: len(values) // 4096 + 1])
@@ -346,7 +351,7 @@ def _numeric_labels(name: str, values: NDArray[Any]) -> Column:
     occurs = np.zeros(span, dtype=bool)
     for part in chunks(rows):
         occurs[offsets(part)] = True
-    code_of = occurs.cumsum(dtype=np.int32) - 1
+    code_of = (occurs.cumsum() - 1).astype(np.min_scalar_type(occurs.sum()))
     labels = (np.flatnonzero(occurs) + low).astype(values.dtype).tolist()
     return Column(name, rows, labels, lambda part: code_of[offsets(part)])
 
@@ -477,8 +482,20 @@ def several_a_row(name: str, values: Any) -> Any:
     return values if hasattr(values, "columns") else _container(name, values)
 
 
-def read_label_sets(name: str, values: Any) -> tuple[NDArray[Any], Column]:
-    """Every label that stands in a row: the row's number, and the label."""
+def read_label_sets(given: Mapping[str, Any]) -> list[tuple[NDArray[Any], Column]]:
+    """For actual and predicted, every label that stands in a row: its row, and the label."""
+    sides = [_label_sets(name, given[name]) for name in ("actual", "predicted")]
+    tables = all(len(getattr(given[column.name], "shape", ())) == 2 for _, column in sides)
+    first, second = (column.labels for _, column in sides)
+    if tables and set(first) != set(second):
+        raise ValueError(
+            f"actual has the columns {listing(first)}, but predicted has {listing(second)}; "
+            "give both the same columns"
+        )
+    return sides
+
+
+def _label_sets(name: str, values: Any) -> tuple[NDArray[Any], Column]:
     if len(getattr(values, "shape", ())) == 2:
         table = np.asarray(values)
         fix = "pass 0 and 1 with a column for each label, or a set of labels for each row"

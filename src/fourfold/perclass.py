@@ -84,7 +84,7 @@ class PerClass(Reported):
         given = read_rows(
             several_a_row, actual=actual, predicted=predicted, times=times, weights=weights
         )
-        sides = [read_label_sets(name, given[name]) for name in ("actual", "predicted")]
+        sides = read_label_sets(given)
         seen = [label for _, column in sides for label in column.labels]
         classes = class_order((), seen, labels)
         amounts = read_amounts(given)

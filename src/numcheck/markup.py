@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -23,6 +24,10 @@ class chart(nodes.figure):
 
 class hidden_code(nodes.comment):
     """Code that runs for the checks and is not shown."""
+
+
+class computed(nodes.container):
+    """A table whose rows an expression gives."""
 
 
 class details(nodes.container):
@@ -95,6 +100,22 @@ class Setup(Block):
         return self.located(hidden_code(self.text, self.text))
 
 
+class Results(Block):
+    def run(self) -> list[nodes.Node]:
+        return self.located(computed(expression=self.text))
+
+
+def make_table(rows: Iterable[Iterable[object]]) -> nodes.table:
+    def row(cells: Iterable[object]) -> nodes.row:
+        return nodes.row("", *(nodes.entry("", nodes.paragraph("", str(c))) for c in cells))
+
+    head, *body = map(row, rows)
+    columns = [nodes.colspec(colwidth=1) for _ in head.children]
+    parts = nodes.thead("", head), nodes.tbody("", *body)
+    group = nodes.tgroup("", *columns, *parts, cols=len(columns))
+    return nodes.table("", group, classes=["colwidths-auto"])
+
+
 class Chart(Block):
     """A block of code that draws on `ax`, then a caption."""
 
@@ -109,7 +130,7 @@ class Chart(Block):
             ):
                 pass
             case _:
-                problem = "a chart needs :alt:, then one block of code and a one-paragraph caption"
+                problem = "a chart needs :alt: on one line, a block of code, and a paragraph"
                 return self.located(nodes.comment(malformed=problem))
         alt = nodes.paragraph("", "", *self.parse_inline(self.options["alt"])[0])
         self.set_source_info(alt)
@@ -119,7 +140,7 @@ class Chart(Block):
         return self.located(chart("", alt, caption, code=code.astext(), **options))
 
 
-class Data(Block):
+class Dataset(Block):
     """A text file as a folded block of code, so that whoever copies the page has its data too."""
 
     required_arguments = 2
@@ -157,7 +178,7 @@ def _html(tag: str, *attributes: str) -> tuple[Any, Any]:
 def register(app: Sphinx) -> None:
     for role in ("num", "claim", "lit"):
         app.add_role(role, Claim())
-    for directive in (Equation, Setup, Chart, Data, Demo):
+    for directive in (Equation, Setup, Results, Chart, Dataset, Demo):
         app.add_directive(directive.__name__.lower(), directive)
     app.add_node(claim, html=_html("span", "title"))
     app.add_node(chart, html=_html("figure", "data-widget", "data-values"))

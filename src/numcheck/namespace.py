@@ -30,7 +30,8 @@ class Example:
 
     @property
     def output_line(self) -> int:
-        return self.line + self.source.count("\n")
+        """Where the output starts or, if none is shown, where the code ends."""
+        return self.line + self.source.count("\n") - (not any(self.output))
 
 
 def split_session(text: str) -> list[Example]:

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
+from typing import cast
 
 from docutils import nodes
 from sphinx import addnodes
@@ -21,7 +22,7 @@ from sphinx.environment import BuildEnvironment
 
 from . import charts
 from .equations import check_chain, leaves, symbols
-from .markup import adopt_comments, chart, claim, hidden_code
+from .markup import adopt_comments, chart, claim, computed, hidden_code, make_table
 from .namespace import PROMPT, Example, FollowOn, Namespace, comment_numbers, split_session
 from .numbers import CheckError, describe, exact, find_numbers, read_number
 from .source import Locator, Place
@@ -127,6 +128,8 @@ class Page:
             self.visit_claim(node, place(node.rawsource))
         elif isinstance(node, chart):
             self.visit_chart(node, place(node["code"]))
+        elif isinstance(node, computed):
+            self.attempt(place(node["expression"]), partial(self.fill_table, node))
         elif isinstance(node, nodes.math | nodes.math_block):
             self.visit_math(node, place(node.astext()))
         elif isinstance(node, nodes.literal_block | nodes.doctest_block) and not node.next_node(
@@ -290,6 +293,10 @@ class Page:
         self.attempt(place, partial(self.namespace.run_hidden, node.astext()), may_wait=False)
         self.resume()
 
+    def fill_table(self, node: computed) -> None:
+        node += make_table(self.namespace.evaluate(node["expression"]))
+        self.result.numbers += len(find_numbers(node.astext()))
+
     def visit_chart(self, node: chart, place: Place) -> None:
         for child in node.children:
             self.visit(child)
@@ -325,22 +332,15 @@ def _as_traceback(error: Exception, shown: list[str]) -> str:
 
 def _with_neighbours(node: claim) -> str:
     """A claim's number as readers see it, with any sign or percent sign just outside the role."""
-    before, after = (
-        sibling.astext() if isinstance(sibling, nodes.Text) else ""
-        for sibling in (node.previous_sibling(), node.next_node(descend=False, siblings=True))
-    )
-    text, outer = node.astext(), node
-    while (
-        not before and outer.previous_sibling() is None and isinstance(outer.parent, nodes.Inline)
-    ):
-        outer = outer.parent  # type: ignore[assignment]
-        before = sibling.astext() if (sibling := outer.previous_sibling()) is not None else ""
-    # A dash that joins two things, as in a range, is no sign.
-    joins = len(before) == 1 and outer.parent.index(outer) > 1
-    if not joins and (sign := re.search(r"(?<![\w%])[-−–](?=[$£€]?$)", before)):
-        text = sign[0] + text
+    before, after, part = "", "", cast(nodes.Element, node)
+    while isinstance(part, nodes.Inline):
+        siblings, i = part.parent.children, part.parent.index(part)
+        before = "".join(sibling.astext() for sibling in siblings[max(i - 2, 0) : i]) + before
+        after += "".join(sibling.astext() for sibling in siblings[i + 1 : i + 2])
+        part = part.parent
+    sign = re.search(r"(?<![\w%])[-−–](?=[$£€]?$)", before)  # after a word, a dash is no sign
     percent = re.match(r"\s?%|\s(percent|per cent)\b", after)
-    return text + "%" if percent else text
+    return (sign[0] if sign else "") + node.astext() + ("%" if percent else "")
 
 
 def _visible_html(markup: str) -> str:

@@ -1,0 +1,191 @@
+import json
+import math
+from operator import attrgetter
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from scipy import stats
+from simulations import studies
+
+from fourfold import Confusion, Counts, PerClass, compare, sample_size
+from fourfold.averages import AVERAGES, delta_variance, row_effects, slopes, terms_of
+from fourfold.comparison import ONE_CLASS
+from fourfold.formulas import METRICS
+from fourfold.intervals import wilson
+
+COUNT = st.one_of(st.integers(0, 4), st.integers(0, 10**6))
+
+
+def recall_interval(hits, trials, confidence=0.95):
+    return Counts(tp=hits, fp=0, fn=trials - hits, tn=0).interval("recall", confidence)
+
+
+def disputes(only_a, only_b, rows, **options):
+    times = [only_a, only_b, rows - only_a - only_b]
+    return compare([1, 1, 1], [1, 0, 1], [0, 1, 1], times=times, **options)
+
+
+@pytest.mark.parametrize(
+    ("hits", "trials", "expected"),
+    [
+        (81, 263, (0.2553, 0.3662)),
+        (15, 148, (0.0624, 0.1605)),
+        (0, 20, (0, 0.1611)),
+        (1, 29, (0.0061, 0.1718)),
+        (20, 20, (0.8389, 1)),
+        (1, 5, (0.0362, 0.6245)),
+    ],
+)
+def test_published_wilson_intervals(hits, trials, expected):
+    assert recall_interval(hits, trials) == pytest.approx(expected, abs=5e-5)
+
+
+@given(COUNT, COUNT, st.sampled_from([0.5, 0.9, 0.999]))
+def test_wilson_agrees_with_scipy(hits, misses, confidence):
+    expected = stats.binomtest(hits, hits + misses + 1).proportion_ci(confidence, "wilson")
+    assert recall_interval(hits, hits + misses + 1, confidence) == pytest.approx(
+        expected, abs=1e-12
+    )
+
+
+def test_published_f1_interval():
+    fraud = Counts(tp=600, fp=200, fn=400, tn=998_800)
+    assert fraud.interval("f1") == pytest.approx((0.641, 0.691), abs=5e-4)
+    assert fraud.interval("fbeta", beta=1) == pytest.approx(fraud.interval("f1"))
+
+
+def test_published_macro_f1_standard_error():
+    m = Confusion(np.transpose([[2, 2, 2], [5, 70, 2], [0, 2, 15]]))
+    effects = row_effects(slopes(terms_of(m._counts, "macro", "f1"), m._counts), *m._cells.codes)
+    error = math.sqrt(delta_variance(effects, m._cells.counts))
+    assert (m.macro.f1, error) == pytest.approx((0.689, 0.0650), abs=5e-4)
+    low, high = m.interval("macro.f1")  # widened for the small class
+    assert 0.53 < low <= 0.562
+    assert 0.817 <= high < 0.85
+
+
+def test_published_mcnemar():
+    result = disputes(16, 6, 161)
+    assert result.p_value == pytest.approx(0.052479, abs=5e-7)
+    assert result.interval == pytest.approx((-0.0006, 0.127), abs=3e-4)
+    assert disputes(2846, 3174, 50_000).p_value == pytest.approx(2.49e-5, abs=5e-8)
+
+
+def test_published_sample_size():
+    assert sample_size(0.6, margin=0.05) == 369
+
+
+@pytest.mark.parametrize("expected", [0, 0.5, 0.9, 0.99, 1])
+def test_the_sample_size_delivers_its_margin(expected):
+    cases = sample_size(expected, margin=0.05)
+    low, high = wilson(expected * cases, cases, 0.95)
+    assert 0.095 < high - low <= 0.1
+
+
+@given(COUNT, COUNT, COUNT, COUNT)
+def test_every_interval_holds_its_value_and_has_width(tp, fp, fn, tn):
+    c = Counts(tp=tp, fp=fp, fn=fn, tn=tn)
+    for metric in (*METRICS, "fbeta"):
+        options = {"beta": 2} if metric == "fbeta" else {}
+        value = c.fbeta(2) if options else getattr(c, metric)
+        low, high = c.interval(metric, **options)
+        assert math.isnan(low) if math.isnan(value) else low <= value <= high and low < high
+
+
+@given(st.lists(st.sampled_from([0, 0, 1, 2, 30]), min_size=9, max_size=9).filter(any))
+def test_every_average_has_an_interval(cells):
+    m = Confusion(np.reshape(cells, (3, 3)))
+    for metric in ("accuracy", *AVERAGES):
+        low, high = m.interval(metric)
+        assert 0 <= low <= attrgetter(metric)(m) <= high <= 1
+        assert low < high
+
+
+def test_weights_are_not_cases():
+    rows = [1, 1, 0], [1, 0, 0]
+    plain, weights = Counts.from_labels(*rows), [1000] * 3
+    for refused in [
+        lambda: Counts.from_labels(*rows, weights=weights).interval("f1"),
+        lambda: (plain + Counts.from_labels(*rows, weights=weights)).swapped().interval("f1"),
+        lambda: plain.at_prevalence(1 / 3).interval("recall"),
+        lambda: Counts(tp=0.5, fp=1, fn=1, tn=1).interval("recall"),
+        lambda: Confusion.from_labels(*rows, weights=weights).interval("macro.f1"),
+        lambda: (Confusion.from_labels(*rows, weights=weights) + Confusion([[1]]))[1].interval(
+            "f1"
+        ),
+        lambda: compare(*rows, rows[0], weights=weights),
+    ]:
+        with pytest.raises(ValueError, match="needs counts of cases"):
+            refused()
+    assert Counts.from_labels(*rows, times=weights).interval("recall") == recall_interval(
+        1000, 2000
+    )
+    with pytest.raises(ValueError, match="not independent"):
+        PerClass.from_label_sets([{1}], [{1}]).interval("macro.f1")
+
+
+@given(
+    st.integers(0, 40), st.integers(0, 40), st.integers(0, 200), st.sampled_from([0.8, 0.95, 0.99])
+)
+def test_exact_comparison_agrees_with_scipy_and_itself(only_a, only_b, rest, confidence):
+    result = disputes(only_a, only_b, max(only_a + only_b + rest, 1), confidence=confidence)
+    if only_a + only_b:
+        assert result.p_value == pytest.approx(stats.binomtest(only_a, only_a + only_b).pvalue)
+    assert (result.winner is not None) == (result.p_value < 1 - confidence)
+    assert result.interval[0] <= result.difference <= result.interval[1]
+
+
+@pytest.mark.parametrize("metric", ["accuracy", *ONE_CLASS, *AVERAGES])
+def test_verdict_interval_and_p_value_agree(metric):
+    verdicts = set()
+    for seed in range(30):
+        rng = np.random.default_rng(seed)
+        actual = rng.integers(3, size=150)
+        a, b = (
+            np.where(rng.random(150) < s, actual, rng.integers(3, size=150))
+            for s in (0.9, 0.9 - seed / 40)
+        )
+        result, mirror = (compare(actual, *p, metric=metric, positive=1) for p in [(a, b), (b, a)])
+        pick = (lambda m: m[1]) if metric in ONE_CLASS else (lambda m: m)
+        values = [attrgetter(metric)(pick(Confusion.from_labels(actual, p))) for p in (a, b)]
+        assert result.difference == pytest.approx(values[0] - values[1])
+        assert result.interval[0] < result.difference < result.interval[1]
+        assert mirror.interval == pytest.approx((-result.interval[1], -result.interval[0]))
+        assert (result.winner is not None) == (result.p_value < 0.05)
+        assert ("No clear difference" in str(result)) == (result.winner is None)
+        verdicts.add(result.winner)
+    assert {"a", None} <= verdicts
+
+
+def test_identical_models_are_not_called_equal():
+    result = compare([1, 0, 1], [1, 0, 1], [1, 0, 1], metric="f1")
+    assert result.p_value == 1
+    assert result.interval[0] < 0 < result.interval[1]
+    assert "equal" not in str(result)
+
+
+def test_comparisons_that_cannot_be_made():
+    with pytest.raises(ValueError, match="undefined for predicted_b"):
+        compare([1, 0], [1, 0], [0, 0], metric="precision")
+    with pytest.raises(ValueError, match=r"macro\.f1"):
+        compare([0, 1, 2], [0, 1, 2], [0, 1, 1], metric="f1")
+    with pytest.raises(ValueError, match=r"did you mean 'macro\.f1'"):
+        compare([0], [0], [0], metric="macro_f1")
+
+
+@pytest.mark.parametrize("study", studies.STUDIES, ids=lambda study: study.__name__)
+def test_the_methods_page_has_what_the_code_gives_today(study):
+    stored = json.loads(studies.RESULTS.read_text())[study.__name__]
+    assert [{k: v for k, v in row.items() if k != "found"} for row in stored] == studies.STUDIES[
+        study
+    ]
+    fresh = studies.run(study, studies.STUDIES[study][0])["found"]
+    assert fresh == pytest.approx(stored[0]["found"], abs=0.002), "run nox -s simulate"
+
+
+def test_promises_are_kept_and_useful():
+    found = studies.promises(np.random.default_rng(1), 400, "precision", 0.8, 5000, 0.1, 2.5)
+    assert found["broken"] <= 0.05 < found["naive_broken"]
+    assert found["found"] >= 0.9

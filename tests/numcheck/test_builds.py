@@ -1,0 +1,130 @@
+"""Whole builds: totals, reruns, other files and publishing."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+PUBLISH = 'extensions += ["numcheck.publish"]\nhtml_math_renderer = "mathml"\n'
+
+
+def sphinx(folder, *options):
+    command = [sys.executable, "-B", "-m", "sphinx", "-q", "-b", "dummy", ".", "_out", *options]
+    environment = os.environ | {"PYTHONPATH": str(folder / "src"), "NO_COLOR": "1"}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_totals_and_the_list_of_exemptions(build):
+    log = build("{num}`600 = c.tp` in\n{lit}`1927`", "numcheck_list_literals = True").log
+    assert "index.md:9: {lit} 1927" in log
+    assert (
+        "numcheck: 2 doctests, 1 prose number, 0 comparisons, 0 equations, 0 figures, "
+        "1 {lit} exemption; 0 failures"
+    ) in log
+
+
+def test_checking_nothing_fails(build):
+    result = build("Only {lit}`1927`.", opening="# Page\n")
+    assert result.status == 1
+    assert "nothing to check" in result.log
+
+
+@pytest.mark.parametrize("setting", ["", 'numcheck_reuse_unless_changed = ["src", "n.txt"]'])
+@pytest.mark.parametrize(("file", "wrong"), [("src/lib.py", "n = 9"), ("n.txt", "9")])
+def test_a_rebuild_is_never_stale_and_a_failure_stays(tmp_path, setting, file, wrong):
+    (tmp_path / "src").mkdir()
+    for name, text in {
+        "conf.py": f'extensions = ["myst_parser", "numcheck"]\n{setting}',
+        "index.md": "# A\n```\n>>> import lib\n>>> lib.n + int(open('n.txt').read())\n3\n```",
+        "src/lib.py": "n = 1",
+        "n.txt": "2",
+    }.items():
+        (tmp_path / name).write_text(text)
+    assert sphinx(tmp_path).returncode == 0
+    (tmp_path / file).write_text(wrong)
+    for _ in range(2):
+        again = sphinx(tmp_path)
+        assert (again.returncode, again.stderr[:19]) == (1, "index.md:5: ERROR: ")
+
+
+def test_parallel_builds_say_the_same(tmp_path):
+    (tmp_path / "conf.py").write_text('extensions = ["myst_parser", "numcheck"]')
+    (tmp_path / "index.md").write_text("# A\n```{toctree}\n:glob:\n*\n```")
+    for n in range(12):
+        (tmp_path / f"p{n}.md").write_text(f"# P\n```\n>>> x = {n}\n```\n{{num}}`0 = x % 3`")
+    serial, parallel = sphinx(tmp_path, "-E"), sphinx(tmp_path, "-E", "-j2")
+    assert (parallel.returncode, parallel.stderr) == (1, serial.stderr)
+    assert serial.stderr.count("ERROR") == 8
+
+
+def test_a_readme(build, tmp_path):
+    text = "# R\n\nPython 3.11<!-- lit -->\n\n"
+    text += "```pycon\n>>> x = 0.5\n>>> x\n0.5\n```\n\nIt is\n50%<!-- = x -->."
+    conf = 'numcheck_files = ["README.txt"]'
+    for old, new, lines in [
+        ("", "", []),
+        ("50%", "51%", [12]),
+        ("x\n0.5", "x\n0.6", [8]),
+        ("It", "9", [11]),
+    ]:
+        (tmp_path / "README.txt").write_text(text.replace(old, new))
+        assert build("", conf).lines == lines
+
+
+def test_docstrings_are_reported_in_their_own_file(build, tmp_path, monkeypatch):
+    (tmp_path / "documented.py").write_text(
+        'class A:\n    """Fine."""\n\n    @property\n    def b(self):\n'
+        '        """One.\n\n        About\n        75% of it.\n\n'
+        '        >>> 1 + 1\n        3\n        """\n'
+    )
+    monkeypatch.syspath_prepend(tmp_path)
+    result = build("```{eval-rst}\n.. autoclass:: documented.A\n   :members:\n```")
+    assert [failure[:2] for failure in result.failures] == [
+        ("documented.py", 9),
+        ("documented.py", 12),
+    ]
+
+
+def test_an_included_file_is_reported_under_its_own_name(build, tmp_path):
+    (tmp_path / "part.txt").write_text("a\n\nb\n75%\n")
+    assert [f[:2] for f in build("```{include} part.txt\n```").failures] == [("part.txt", 4)]
+
+
+def test_computed_tables_hold_text(build):
+    html = build("```{results}\n[['n'], [c.tp], ['<i>']]\n```", builder="html").html
+    assert "<p>600</p>" in html
+    assert "<p>&lt;i&gt;</p>" in html
+
+
+def test_questions_and_answers_are_checked(build):
+    question = (
+        ":::{question}\nWhich?\n\n{num}`600 = c.tp`\n: Yes. So.\n\nOther\n: No. It is\n  7.\n:::"
+    )
+    assert build(question, PUBLISH).lines == [9]
+    assert build(question.replace("Yes", "No").replace("7", "x"), PUBLISH).lines == [1]
+    assert build(":::{answer}\na\n7\n:::", PUBLISH).lines == [3]
+
+
+def test_math_needs_no_script_and_refuses_a_misspelling(build):
+    result = build("```{equation} c\nTP = 600\n```", PUBLISH, builder="html")
+    assert result.html.count("<math ") == 2
+    assert "mathjax@" not in result.html
+    assert "cannot write" in build("$\\bteta$", PUBLISH, builder="html").log
+
+
+def test_downloads_carry_their_data_and_run_in_order(build, tmp_path):
+    (tmp_path / "d.csv").write_text('a,"b\\"\n')
+    body = (
+        ":::{chart}\n:alt: a\n```python\nax.plot([len(text)])\n```\nCaption.\n:::\n"
+        "```{dataset} text d.csv\n```\n```pycon\n>>> len(text)\n7\n```"
+    )
+    out = build(body, PUBLISH + 'numcheck_download_pages = ["*"]', builder="html").out
+    [script], [notebook] = out.glob("_downloads/*/*.py"), out.glob("_downloads/*/*.ipynb")
+    assert script.read_text().startswith("# pip install matplotlib\n")
+    ran = subprocess.run(
+        [sys.executable, script], cwd=script.parent, capture_output=True, text=True
+    )
+    assert ran.stdout == "7\n"
+    assert json.loads(notebook.read_text())["cells"][-1]["source"][-1] == "len(text)"
