@@ -35,11 +35,13 @@ html_title = "Fourfold"
 html_favicon = "favicon.svg"
 html_math_renderer = "mathml"
 html_static_path = ["static"]
+templates_path = ["templates"]
 html_css_files = ["guide.css", "widgets.css"]
 html_js_files = [
     (name, {"defer": "defer"})
-    for name in ("scrolling.js", "metrics.js", "widgets.js", "explorer.js", "calculator.js")
+    for name in ("page.js", "metrics.js", "widgets.js", "explorer.js", "calculator.js")
 ]
+html_search_scorer = "search-scorer.js"
 html_copy_source = False
 html_show_sphinx = False
 html_theme_options = {

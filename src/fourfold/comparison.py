@@ -17,13 +17,14 @@ from .averages import (
     class_values,
     delta_variance,
     row_effects,
+    slopes,
     terms_of,
 )
 from .confusion import Confusion
 from .counts import require_cases
 from .display import Reported, jsonable
 from .formulas import METRICS, Array
-from .inputs import Label, Rows, one_of, read_rows, two_classes
+from .inputs import Label, Rows, listing, one_of, read_rows, suggestion, two_classes
 from .intervals import Interval, mcnemar, mcnemar_interval, z_score
 from .tally import Tally, tally_rows
 
@@ -73,7 +74,7 @@ def compare(
     predicted_a: Rows,
     predicted_b: Rows,
     *,
-    metric: str = "accuracy",
+    metric: str | None = None,
     positive: Label = None,
     confidence: float = 0.95,
     times: Rows | None = None,
@@ -81,16 +82,18 @@ def compare(
 ) -> Comparison:
     """Compare two models' predictions for the same rows, pair by pair.
 
-    ``metric`` is ``"accuracy"``, an average such as ``"macro.f1"``, or a metric of :class:`Counts`
-    for the class ``positive`` against the rest. ``times`` is as in :meth:`Counts.from_labels`;
-    ``weights`` are refused, as they do not say how many cases were seen.
+    ``metric`` is ``"accuracy"``, which is the default, an average such as ``"macro.f1"``, or a
+    metric of :class:`Counts` for the class ``positive`` against the rest. ``times`` is as in
+    :meth:`Counts.from_labels`; ``weights`` are refused, as they hide how many cases were seen.
 
     >>> from fourfold import compare
     >>> result = compare([1, 1, 1], [1, 1, 0], [1, 0, 1], times=[139, 16, 6])
     >>> round(result.p_value, 4), result.winner
     (0.0525, None)
     """
-    one_of("metric", metric, ("accuracy", *ONE_CLASS, *AVERAGES))
+    if metric is None and positive is not None:
+        raise TypeError("positive= has no effect on accuracy; name a metric, such as metric='f1'")
+    metric = one_of("metric", metric or "accuracy", ("accuracy", *ONE_CLASS, *AVERAGES))
     z = z_score(confidence)
     require_cases(weights is not None, "a comparison")
     given = read_rows(actual=actual, predicted_a=predicted_a, predicted_b=predicted_b, times=times)
@@ -99,13 +102,18 @@ def compare(
     # Cells repeat here, which is harmless: only the totals of each class are read.
     models = [Confusion(Tally(cells.labels, (truth, guess), cells.counts)) for guess in guesses]
 
+    if positive is not None and positive not in cells.labels:
+        hint = suggestion(positive, cells.labels)
+        raise ValueError(
+            f"positive is {positive!r}, but the labels are {listing(cells.labels)}{hint}"
+        )
     if metric not in ONE_CLASS:
         positive, scope = None, np.ones(len(truth), dtype=bool)
         a, b = map(attrgetter(metric), models)
     else:
-        if positive is None or positive not in cells.labels:
+        if positive is None:
             instead = "name one of them as positive=, or use an average such as metric='macro.f1'"
-            positive, _ = two_classes(columns, cells.labels, positive, instead)
+            positive, _ = two_classes(columns, cells.labels, None, instead)
         if positive not in cells.labels:
             raise ValueError(f"no row has the positive class {positive!r}; compare on rows that do")
         code = cells.labels.index(positive)
@@ -138,19 +146,23 @@ def compare(
 
 
 def _paired_error(models: list[Confusion], cells: Tally, metric: str, positive: Label) -> float:
-    """The difference's jackknife standard error, as if each model made one more costly mistake.
-
-    Without those two, models that seldom disagree would seem to be measured exactly.
-    """
+    """The difference's standard error: the jackknife's, guarded where few rows are disputed."""
     truth, *guesses = cells.codes
-    effects: list[Array] = []
+    left_out: list[Array] = []
+    swapped: list[Array] = []
     unseen = 0.0
     for model, guess in zip(models, guesses, strict=True):
-        terms = _terms(model, metric, positive)
-        effects.append(row_effects(changes(terms, model._counts, -1), truth, guess))
-        tp, fp, fn = changes(terms, model._counts, 1)
+        terms, counts = _terms(model, metric, positive), model._counts
+        left_out.append(row_effects(changes(terms, counts, -1), truth, guess))
+        as_a, as_b = (row_effects(slopes(terms, counts), truth, either) for either in guesses)
+        swapped.append(as_a - as_b)
+        tp, fp, fn = changes(terms, counts, 1)
         unseen += float(max(np.max(abs(tp - fn)), np.max(abs(fp)))) ** 2
-    return math.sqrt(delta_variance(effects[0] - effects[1], cells.counts) + unseen) or math.inf
+    jackknife = delta_variance(left_out[0] - left_out[1], cells.counts)
+    # The jackknife sees no spread if every dispute went one way; coin flips would have some.
+    coin_flips = float(np.sum(cells.counts * np.mean(swapped, axis=0) ** 2))
+    # One more costly mistake by each keeps models that never disagree from seeming exactly equal.
+    return math.sqrt(max(jackknife, coin_flips) + unseen) or math.inf
 
 
 def _terms(model: Confusion, metric: str, positive: Label) -> Terms:

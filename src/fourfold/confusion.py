@@ -70,6 +70,8 @@ class Confusion(PerClass):
         >>> Confusion.from_labels(["a", "a", "b"], ["a", "b", "b"]).matrix
         array([[1, 1],
                [0, 1]])
+        >>> Confusion.from_labels(["a", "b"], ["a", "b"], weights=[0.5, 2])["a"]
+        Counts(tp=0.5, fp=0.0, fn=0.0, tn=2.0)
         """
         given = read_rows(actual=actual, predicted=predicted, times=times, weights=weights)
         return cls(tally_rows(given, labels)[1])

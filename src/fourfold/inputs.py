@@ -7,9 +7,10 @@ from __future__ import annotations
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Hashable, Iterable, Iterator, KeysView, Mapping, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from itertools import chain, count
 from numbers import Number, Real
 from typing import Any
@@ -150,7 +151,8 @@ def _container(name: str, values: Any) -> Any:
         return values.to_pylist()  # Arrow can turn a null of a dictionary array into a real label
     if hasattr(values, "__array__"):
         return np.asarray(values)
-    if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
+    unordered = isinstance(values, Mapping | Set) and not isinstance(values, KeysView)
+    if unordered or isinstance(values, str | bytes) or not isinstance(values, Iterable):
         raise TypeError(
             f"{name} must hold one entry for each row, in order, such as a list or an array; "
             f"got {type(values).__name__}"
@@ -311,7 +313,7 @@ def _is_several(value: Any) -> bool:
 
 
 def _is_score(value: Any) -> bool:
-    return isinstance(value, Real) and value % 1 != 0
+    return isinstance(value, Real | Decimal) and value % 1 != 0
 
 
 def _require_few(name: str, classes: int) -> None:
@@ -443,19 +445,26 @@ def two_classes(
 # Tables
 
 
+def _column_names(table: Any) -> list[Label] | None:
+    """The names of a data frame's columns; None for an array, or a frame that has only numbers."""
+    names = getattr(table, "column_names", getattr(table, "columns", None))
+    return None if names is None or _is_fresh(names) else list(names)
+
+
 def read_matrix(matrix: Any, labels: Rows | None) -> tuple[NDArray[Any], list[Label]]:
     """A square table of counts, and its classes."""
-    if hasattr(matrix, "iloc") and not _is_fresh(matrix.columns):
-        labels = list(matrix.index if labels is None else labels)
-        if not list(matrix.index) == list(matrix.columns) == labels:
+    if names := _column_names(matrix):
+        labels = names if labels is None else list(labels)
+        side = getattr(matrix, "index", None)
+        if names != labels or not (side is None or _is_fresh(side) or list(side) == names):
             raise ValueError(
                 "matrix must list the same classes, in one order, down its side, along its top and "
                 "in labels=; use matrix.reindex(index=labels, columns=labels, fill_value=0)"
             )
-    rows = [
-        _numbers(f"matrix[{i}]", _one_a_row(f"matrix[{i}]", row))
-        for i, row in enumerate(np.asarray(matrix) if hasattr(matrix, "iloc") else matrix)
-    ]
+    rows = list(np.asarray(matrix) if hasattr(matrix, "__array__") else matrix)
+    if not all(isinstance(row, Iterable) and not isinstance(row, str) for row in rows):
+        raise TypeError("matrix must be rows of counts; to count labels, use Confusion.from_labels")
+    rows = [_numbers(f"matrix[{i}]", _one_a_row(f"matrix[{i}]", row)) for i, row in enumerate(rows)]
     for i, row in enumerate(rows):
         if len(row) != len(rows):
             raise ValueError(
@@ -463,13 +472,15 @@ def read_matrix(matrix: Any, labels: Rows | None) -> tuple[NDArray[Any], list[La
                 "give every class one row and one column"
             )
         _refuse_any(f"matrix[{i}]", row, row < 0, "is negative", "pass counts of 0 or more")
+    table = np.array(rows, dtype=float)
+    if names and len(rows) > 2 and all(np.allclose(t[-1], t[:-1].sum(0)) for t in (table, table.T)):
+        raise ValueError(f"matrix ends in totals, named {names[-1]!r}; leave out margins=True")
     classes = read_class_list(range(len(rows)) if labels is None else labels)
     if len(classes) != len(rows) or not rows:
         raise ValueError(
             f"matrix has {len(rows)} rows and there are {len(classes)} labels; "
             "give one row for each class, and at least one class"
         )
-    table = np.array(rows, dtype=float)
     if table.sum() >= MOST_CASES:
         raise ValueError("matrix adds up to 2**53 or more; scale it down")
     return (table if (table % 1).any() else table.astype(np.int64)), classes
@@ -482,9 +493,11 @@ def several_a_row(name: str, values: Any) -> Any:
     return values if hasattr(values, "columns") else _container(name, values)
 
 
-def read_label_sets(given: Mapping[str, Any]) -> list[tuple[NDArray[Any], Column]]:
+def read_label_sets(
+    given: Mapping[str, Any], labels: list[Label] | None
+) -> list[tuple[NDArray[Any], Column]]:
     """For actual and predicted, every label that stands in a row: its row, and the label."""
-    sides = [_label_sets(name, given[name]) for name in ("actual", "predicted")]
+    sides = [_label_sets(name, given[name], labels) for name in ("actual", "predicted")]
     tables = all(len(getattr(given[column.name], "shape", ())) == 2 for _, column in sides)
     first, second = (column.labels for _, column in sides)
     if tables and set(first) != set(second):
@@ -495,7 +508,7 @@ def read_label_sets(given: Mapping[str, Any]) -> list[tuple[NDArray[Any], Column
     return sides
 
 
-def _label_sets(name: str, values: Any) -> tuple[NDArray[Any], Column]:
+def _label_sets(name: str, values: Any, labels: list[Label] | None) -> tuple[NDArray[Any], Column]:
     if len(getattr(values, "shape", ())) == 2:
         table = np.asarray(values)
         fix = "pass 0 and 1 with a column for each label, or a set of labels for each row"
@@ -503,8 +516,11 @@ def _label_sets(name: str, values: Any) -> tuple[NDArray[Any], Column]:
             cells = _numbers(f"{name}[:, {j}]", table[:, j])
             _refuse_any(f"{name}[:, {j}]", cells, (cells != 0) & (cells != 1), "is not 0 or 1", fix)
         rows, codes = np.nonzero(table)
-        labels = read_class_list(getattr(values, "columns", range(table.shape[1])))
-        return rows, Column(name, len(codes), labels, codes.__getitem__)
+        numbers = range(table.shape[1])
+        # Columns without names take them from labels=, unless that only orders their numbers.
+        named = labels and len(labels) == len(numbers) and set(labels) != set(numbers)
+        names = read_class_list(_column_names(values) or (labels if labels and named else numbers))
+        return rows, Column(name, len(codes), names, codes.__getitem__)
     sets = list(values)
     single = [
         isinstance(row, str | bytes | Mapping) or not isinstance(row, Iterable) for row in sets
@@ -520,7 +536,7 @@ def _label_sets(name: str, values: Any) -> tuple[NDArray[Any], Column]:
     column = read_labels(name, flat)
     if (
         sizes.min() == sizes.max() > 1
-        and set(column.labels) <= {-1, 0, 1}
+        and set(column.labels) <= {-1, 0, 1, "-1", "0", "1"}
         and not isinstance(sets[0], Set)
     ):
         raise ValueError(

@@ -20,6 +20,7 @@ from .inputs import (
     in_order,
     listing,
     read_amounts,
+    read_class_list,
     read_label_sets,
     read_rows,
     require_one_type,
@@ -72,7 +73,8 @@ class PerClass(Reported):
         """Count rows that can have any number of labels.
 
         Each row is a set or list of labels. An array or data frame of zeros and ones, with a
-        column for each label, works too. The options are those of :meth:`Confusion.from_labels`.
+        column for each label, works too; ``labels`` can name an array's columns.
+        The options are those of :meth:`Confusion.from_labels`.
 
         >>> from fourfold import PerClass
         >>> tags = PerClass.from_label_sets([{"sea", "sky"}, {"car"}], [{"sea"}, {"car"}])
@@ -84,7 +86,8 @@ class PerClass(Reported):
         given = read_rows(
             several_a_row, actual=actual, predicted=predicted, times=times, weights=weights
         )
-        sides = read_label_sets(given)
+        labels = None if labels is None else read_class_list(labels)
+        sides = read_label_sets(given, labels)
         seen = [label for _, column in sides for label in column.labels]
         classes = class_order((), seen, labels)
         amounts = read_amounts(given)
@@ -145,9 +148,9 @@ class PerClass(Reported):
         return Average(pooled.precision, pooled.recall, pooled.f1)
 
     def weakest(self, count: int = 10) -> list[Label]:
-        """The classes with the lowest F1, worst first."""
+        """Of the classes that occur, those with the lowest F1, worst first."""
         order = np.argsort(class_values(self._counts, "f1"), kind="stable")
-        return [self.labels[i] for i in order[~np.isnan(self._counts.f1[order])][:count]]
+        return [self.labels[i] for i in order[self._counts.positives[order] > 0][:count]]
 
     def interval(self, metric: str, confidence: float = 0.95) -> Interval:
         """Refuses: these counts do not record which labels came together in a row."""

@@ -163,12 +163,12 @@ def intervals(
 def tradeoff(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
     """Precision and recall against the threshold."""
     ax = _axes(ax)
-    for metric, shift in (("precision", (4, 6)), ("recall", (4, 4))):
+    for metric, shift in (("precision", (8, -14)), ("recall", (4, 5))):
         values = getattr(sweep, metric)
         _against_threshold(ax, sweep, values, color=COLORS[metric], label=metric)
         if not math.isnan(values[-1]):
             _note(ax, metric, sweep.thresholds[-1], values[-1], shift)
-    ax.set_ylim(0, 1.1)
+    ax.set_ylim(-0.1, 1.1)  # room for the names
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     return ax
 

@@ -24,7 +24,7 @@ NO_INTERVALS = "These counts are weighted or rescaled, so they have no intervals
 
 def metric_name(metric: str) -> str:
     """A metric as prose writes it: "macro.f1" is "macro F1"."""
-    words = metric.replace(".", " ").replace("_", " ").split()
+    words = metric.replace("fbeta", "F-beta").replace(".", " ").replace("_", " ").split()
     return " ".join(word.upper() if word in ("f1", "mcc", "npv") else word for word in words)
 
 

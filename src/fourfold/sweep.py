@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from .counts import CELLS, Counts, require_cases
-from .display import Reported, jsonable
+from .display import Reported, jsonable, rounded
 from .formulas import Array, Formulas, ratio
 from .inputs import (
     Label,
@@ -62,6 +62,8 @@ class Sweep(Formulas[Array], Reported):
     array([inf, 0.9, 0.7, 0.4, 0.2])
     >>> sweep.recall
     array([0. , 0.5, 0.5, 1. , 1. ])
+    >>> sweep.tn
+    array([2, 2, 1, 1, 0])
     """
 
     thresholds: Array
@@ -91,7 +93,7 @@ class Sweep(Formulas[Array], Reported):
         given = read_rows(actual=actual, scores=scores, times=times, weights=weights)
         values, amounts = read_scores(given["scores"]), read_amounts(given)
         [column] = label_columns(given)
-        instead = "sweep one class against the rest by passing actual == label"
+        instead = "pass actual == label for one class, or actual == predicted for a confidence"
         classes = two_classes([column], tally([column], amounts).labels, positive, instead)
         is_positive = np.array([label == classes[0] for label in column.labels])
         real = np.concatenate([is_positive[column.codes(part)] for part in chunks(len(values))])
@@ -218,10 +220,13 @@ class Sweep(Formulas[Array], Reported):
         if row is not None:
             return Choice(self.thresholds[row].item(), self._row(row), goal)
         most = highest_promise(lambda lower: row_for(lower, risk), target)
-        offer = (
-            f"they can promise {most:g}, so ask for that or" if most else "they promise nothing, so"
-        )
-        raise ValueError(f"these scores cannot promise {goal}; {offer} label more cases")
+        advice = "label more cases, or improve the scores"
+        if most and (row := row_for(most, risk)):
+            seen = rounded(getattr(self._row(row), metric), 3)
+            advice = (
+                f"they can promise {most:g}, where these rows show {seen}; ask for that, {advice}"
+            )
+        raise ValueError(f"these scores cannot promise {goal}; {advice}")
 
     def _best(self, merit: Array, goal: str) -> Choice:
         top = merit.max()

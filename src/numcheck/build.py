@@ -18,6 +18,7 @@ from sphinx.util import logging
 
 from .markup import hidden_code
 from .page import Page, Result
+from .source import Place
 
 TOTALS = ("doctests", "prose numbers", "comparisons", "equations", "figures")
 logger = logging.getLogger("numcheck")
@@ -83,6 +84,8 @@ def merge(app: Sphinx, env: BuildEnvironment, docnames: set[str], other: BuildEn
 
 def check_file(app: Sphinx, path: Path) -> Result:
     """Check a plain Markdown file that is no part of the site."""
+    if not path.is_file():
+        return Result(failures=[(Place(str(path), 1), "numcheck_files names this missing file")])
     settings = {"myst_highlight_code_blocks": False, "report_level": 5, "doctitle_xform": False}
     text = path.read_text("utf-8-sig")
     document = publish_doctree(text, str(path), parser=Parser(), settings_overrides=settings)

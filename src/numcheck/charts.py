@@ -6,6 +6,7 @@ import ast
 import hashlib
 import io
 import os
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -29,8 +30,12 @@ def typed_numbers(code: str) -> Iterator[tuple[int, str]]:
 
     def visit(node: ast.AST) -> Iterator[tuple[int, str]]:
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield from ((node.lineno - 1, number[0]) for number in find_numbers(node.value))
-        elif not isinstance(node, ast.FormattedValue):
+            text = re.sub(r"^#[0-9a-fA-F]{3,8}$|%[\d.]*[dfg]|\{[^{}]*\}", "", node.value)  # formats
+            yield from ((node.lineno - 1, number[0]) for number in find_numbers(text))
+        elif isinstance(node, ast.FormattedValue):
+            if isinstance(node.value, ast.Constant):
+                yield node.lineno - 1, str(node.value.value)
+        elif not (isinstance(node, ast.keyword) and "color" in str(node.arg)):
             for child in ast.iter_child_nodes(node):
                 yield from visit(child)
 

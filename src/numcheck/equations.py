@@ -126,7 +126,10 @@ def _substitution_errors(step: Term, formula: Term, lookup: Lookup) -> Iterator[
         and isinstance(formula, Operation)
         and step.operator == formula.operator
     ):
-        for part, pattern in zip(step.operands, formula.operands, strict=True):
+        pairs = _regrouped(step, formula, lookup) or zip(
+            step.operands, formula.operands, strict=True
+        )
+        for part, pattern in pairs:
             yield from _substitution_errors(part, pattern, lookup)
     else:
         yield CheckError(
@@ -135,6 +138,27 @@ def _substitution_errors(step: Term, formula: Term, lookup: Lookup) -> Iterator[
             "or a fraction in lowest terms",
             step.offset,
         )
+
+
+def _addends(term: Term) -> list[Term]:
+    if isinstance(term, Operation) and term.operator == "+":
+        return [addend for operand in term.operands for addend in _addends(operand)]
+    return [term]
+
+
+def _regrouped(step: Term, formula: Term, lookup: Lookup) -> list[tuple[Term, Term]]:
+    """Pair a shorter sum's terms with the runs of the formula's that they add up, if they do."""
+    parts, patterns, pairs = _addends(step), _addends(formula), []
+    if not 1 < len(parts) < len(patterns):
+        return []
+    for i, part in enumerate(parts, 1):
+        run, later = patterns.pop(0), len(parts) - i
+        while len(patterns) > later and not (
+            later and same(*(evaluate(t, lookup) for t in (part, run)))
+        ):
+            run = Operation("+", (run, patterns.pop(0)), run.offset)
+        pairs.append((part, run))
+    return pairs
 
 
 def _is_lowest_terms(term: Term) -> bool:

@@ -13,6 +13,8 @@ from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.writers.html5 import HTML5Translator
 
+from .numbers import CheckError
+
 
 class claim(nodes.inline):
     """A `{num}`, a `{claim}` or a `{lit}`."""
@@ -110,6 +112,8 @@ def make_table(rows: Iterable[Iterable[object]]) -> nodes.table:
         return nodes.row("", *(nodes.entry("", nodes.paragraph("", str(c))) for c in cells))
 
     head, *body = map(row, rows)
+    if any(len(line) != len(head) for line in body):
+        raise CheckError("every row of a table needs as many cells as its first")
     columns = [nodes.colspec(colwidth=1) for _ in head.children]
     parts = nodes.thead("", head), nodes.tbody("", *body)
     group = nodes.tgroup("", *columns, *parts, cols=len(columns))
@@ -148,6 +152,8 @@ class Dataset(Block):
     def run(self) -> list[nodes.Node]:
         name, path = self.arguments[0], Path(self.env.relfn2path(self.arguments[1])[1])
         self.env.note_dependency(path)
+        if not path.is_file():
+            raise self.error(f"there is no file {self.arguments[1]}")
         text = path.read_text("utf-8-sig")
         value = repr(text) if re.search(r'"|\\', text) else f'"""\\\n{text}"""'
         code = f"{name} = {value}"

@@ -84,7 +84,9 @@ class Namespace:
         self.broken: set[str] = set()
 
     def scope(self) -> dict[str, Any]:
-        return {**self.hidden, **self.shown}
+        """All the names. It is one dictionary, so that hidden functions see the current values."""
+        self.hidden.update(self.shown)
+        return self.hidden
 
     def run(self, source: str, mode: str = "exec", scope: dict[str, Any] | None = None) -> str:
         """Run code, among the shown names unless given others, and return what it prints."""
@@ -118,7 +120,6 @@ class Namespace:
             raise
         if changed := [name for name, value in self.shown.items() if scope[name] is not value]:
             raise CheckError(f"set-up changes {changed[0]}, which readers see; use another name")
-        self.hidden = {name: value for name, value in scope.items() if name not in self.shown}
 
     def evaluate(self, expression: str) -> Any:
         tree, scope = ast.parse(expression.strip(), "<page>", "eval"), self.scope()

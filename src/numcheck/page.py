@@ -38,7 +38,7 @@ NOT_THE_AUTHORS = (
     nodes.citation_reference,
     addnodes.desc_signature,
 )
-TEXT_ATTRIBUTES = ("alt", "reftitle", "caption", "content")
+TEXT_ATTRIBUTES = ("alt", "reftitle", "caption", "content", "explanation")
 PYTHON = {"python", "python3", "py"}
 BIND = "bind it with {num}, or use {lit} if it is a name or a year"
 
@@ -120,6 +120,8 @@ class Page:
         place = partial(self.locator.find, node)
         if node.get("malformed"):
             self.fail(place(""), node["malformed"])
+        elif isinstance(node, nodes.system_message) and node["level"] >= 3:
+            self.fail(place(""), "this markup could not be parsed, so nothing in it was checked")
         elif isinstance(node, hidden_code):
             self.visit_setup(node, place(node.astext()))
         elif isinstance(node, NOT_THE_AUTHORS) or node.get("generated"):
@@ -132,8 +134,8 @@ class Page:
             self.attempt(place(node["expression"]), partial(self.fill_table, node))
         elif isinstance(node, nodes.math | nodes.math_block):
             self.visit_math(node, place(node.astext()))
-        elif isinstance(node, nodes.literal_block | nodes.doctest_block) and not node.next_node(
-            claim
+        elif isinstance(node, nodes.literal_block | nodes.doctest_block) and (
+            PROMPT.search(node.astext()) or not node.next_node(claim)
         ):
             self.visit_block(node, place(node.astext()))
         elif isinstance(node, nodes.literal):
@@ -158,7 +160,7 @@ class Page:
             self.result.literals.append((place, node.astext()))
             return
         if not expression:
-            self.fail(place, f"write {{{role}}}`{node.astext()} = expression`")
+            self.fail(place, f"write {{{role}}}`text = expression`, with a space on each side of =")
             return
         node["title"] = expression
         self.result.numbers += role == "num"
@@ -235,7 +237,8 @@ class Page:
         elif PYTHON & {node.get("language"), *node["classes"]}:
             example = Example(0, text + "\n")
             self.program[node] = [example]
-            after = node.next_node(descend=False, siblings=True)
+            block = node.parent if node.parent.get("literal_block") else node  # with its caption
+            after = block.next_node(descend=False, siblings=True)
             if isinstance(after, nodes.literal_block) and _is_output(after):
                 after["generated"], example.output = True, after.astext().split("\n")
                 self.run_example(example, "exec", place, self.locator.find(after, after.astext()))
@@ -327,20 +330,22 @@ def _is_output(node: nodes.literal_block) -> bool:
 def _as_traceback(error: Exception, shown: list[str]) -> str:
     """An exception as a session shows it: the header, frames left out as dots, and its message."""
     skipped = shown[1:2] if shown[1:] and shown[1].strip() == "..." else []
-    return "\n".join([shown[0], *skipped, f"{type(error).__name__}: {error}"])
+    return "\n".join([shown[0], *skipped, *traceback.format_exception_only(error)[-1:]])
 
 
 def _with_neighbours(node: claim) -> str:
-    """A claim's number as readers see it, with any sign or percent sign just outside the role."""
+    """A claim's number as readers see it, with any sign or scale just outside the role."""
     before, after, part = "", "", cast(nodes.Element, node)
     while isinstance(part, nodes.Inline):
         siblings, i = part.parent.children, part.parent.index(part)
         before = "".join(sibling.astext() for sibling in siblings[max(i - 2, 0) : i]) + before
         after += "".join(sibling.astext() for sibling in siblings[i + 1 : i + 2])
         part = part.parent
-    sign = re.search(r"(?<![\w%])[-−–](?=[$£€]?$)", before)  # after a word, a dash is no sign
-    percent = re.match(r"\s?%|\s(percent|per cent)\b", after)
-    return (sign[0] if sign else "") + node.astext() + ("%" if percent else "")
+    sign = re.search(r"(?<![\w%])([-−–]|minus )[$£€]?$", before)  # after a word, a dash is no sign
+    percent = re.match(r"\s?\\?%|\s(percent|per cent)\b", after)
+    scale = re.match(r"\w+|\s(hundred|thousand|[mb]illion)\b", after)
+    suffix = "%" if percent else scale[0].replace("\n", " ") if scale else ""
+    return ("-" if sign else "") + node.astext() + suffix
 
 
 def _visible_html(markup: str) -> str:
@@ -350,5 +355,5 @@ def _visible_html(markup: str) -> str:
         labels = re.findall(r"""\b(?:alt|title|aria-label)=("[^"]*"|'[^']*')""", tag[0])
         return " ".join(labels) + " " + "\n" * tag[0].count("\n")
 
-    tags = r"<!--.*?-->|<(script|style)\b.*?</\1>|<[^<>]*>"
+    tags = r"<!--.*?-->|<(script|style)\b.*?</\1>|<[/!]?[A-Za-z][^<>]*>"
     return html.unescape(re.sub(tags, visible, markup, flags=re.DOTALL))

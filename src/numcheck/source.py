@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 import inspect
 import pkgutil
 import re
@@ -27,7 +28,7 @@ class Place:
 
 def _squeezed(text: str) -> str:
     """Without what parsing may drop: white space, quotation marks of blocks, and escapes."""
-    return re.sub(r"[\s>\\\x00]", "", text)
+    return re.sub(r"[\s>\\\x00]", "", html.unescape(text))
 
 
 def _definition(name: str) -> Place | None:
@@ -61,8 +62,8 @@ class Locator:
         found = source.find(wanted, cursor, cursor + len(wanted) + REACH)
         if found < 0:  # a directive's argument or option can stand before the line it reports
             found = source.rfind(wanted, max(cursor - REACH, 0), cursor + len(wanted))
-        if found < 0 or not wanted:
-            return start
+        if found < 0 or not wanted:  # markup inside a block hides it, but seldom its first line
+            return self.find(node, text.split("\n")[0]) if "\n" in text else start
         self.cursors[block] = found + len(wanted)
         blank_lines = text[: len(text) - len(text.lstrip())].count("\n")
         return Place(start.file, bisect_right(line_starts, found) - blank_lines)

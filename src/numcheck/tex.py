@@ -38,7 +38,8 @@ Term = Number | Symbol | Operation
 
 _NAME = r"\\(?:text|mathrm)\{[^{}\\]+\}|\\(?:alpha|beta|gamma|delta|mu|pi|sigma|theta)(?![a-z])"
 _TOKEN = re.compile(
-    rf"""(?P<space>\s+|&|\\\\|\\[,;! ]|\\(?:q?quad|left|right)(?![a-z])
+    rf"""(?P<space>\s+|&|\\\\(?=[\s&]*(?:=|\\approx|\\end))|[.,](?=\s*$)|\\[,;! ]
+        |\\(?:q?quad|left|right)(?![a-z])
         |\\(?:begin|end)\{{aligned\}})
     | (?P<number>[0-9]+(?:(?:\{{,\}}|\\,)[0-9]{{3}}(?![0-9]))*(?:\.[0-9]+)?(?:\\%)?)
     | (?P<symbol>(?P<name>{_NAME}|[A-Za-z]+)
@@ -57,7 +58,7 @@ _SPELLINGS = {
 
 def makes_a_claim(tex: str) -> bool:
     """Whether there is a number or an equality here. F_1 and F1 are only names."""
-    without_names = re.sub(r"(?<=[A-Za-z])_(?:\d|\{\d\})|(?<![\\A-Za-z])[A-Z]\d\b", "", tex)
+    without_names = re.sub(r"(?<=[A-Za-z])_(?:\d|\{[\d.]+\})|(?<![\\A-Za-z])[A-Z]\d\b", "", tex)
     return bool(re.search(r"\d|=|\\approx", without_names))
 
 
@@ -89,7 +90,7 @@ class _Parser:
         place = repr(self.tex[offset : offset + 20]) if offset < len(self.tex) else "its end"
         return CheckError(
             f"cannot read this TeX at {place}; use numbers, names, + - \\times / ^ \\frac \\sqrt "
-            "and brackets, joined by = or \\approx",
+            "and brackets, in one chain joined by = or \\approx",
             offset,
         )
 
@@ -134,9 +135,12 @@ class _Parser:
         return term
 
     def product(self) -> Term:
-        term = self.power()
+        term, last = self.power(), ""
         # Side by side means times, but never before a number or a fraction: 2½ is not 1.
         while (operator := self.take("*", "/")) or self.peek() in ("symbol", "(", r"\sqrt"):
+            if not operator and last == "/":  # readers disagree on what a/2b means
+                raise self.unreadable(self.offset())
+            last = operator
             term = Operation(operator or "*", (term, self.power()), term.offset)
         return term
 

@@ -3,6 +3,7 @@
 import enum
 import math
 import tracemalloc
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -149,10 +150,25 @@ def test_label_sets(wrap):
     assert label_sets(wrap([[0, 2], [1, 3]]), wrap([[0, 2], [3, 3]])).micro.recall == 3 / 4
 
 
-@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
 def test_indicator_frames_pair_columns_by_name(frame):
     actual, predicted = {"sea": [1, 0], "sky": [0, 1]}, {"sky": [0, 1], "sea": [1, 0]}
     assert label_sets(frame(actual), frame(predicted)).micro.f1 == 1
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame, pa.table])
+def test_a_frame_of_counts_is_read_by_rows(frame):
+    assert Confusion(frame({"a": [5, 1], "b": [3, 7]})) == Confusion([[5, 3], [1, 7]], ["a", "b"])
+
+
+def test_labels_can_name_the_columns_of_an_array():
+    names = {"sea": 0, "sky": 1}.keys()
+    assert label_sets(np.eye(2), np.tri(2), labels=names)["sea"].fp == 1
+    assert label_sets(np.eye(2), np.tri(2), labels=[1, 0])[0].fp == 1
+
+
+def test_stray_predictions_are_not_the_weakest_classes():
+    assert confusion([0, 0, 1, 1], [0, 0, 1, 2]).weakest() == [1, 0]
 
 
 def test_a_crosstab_keeps_its_labels():
@@ -218,6 +234,10 @@ REFUSED = [
     (lambda: Counts(tp=-1, fp=0, fn=0, tn=0), "tp must be finite and 0 or more"),
     (lambda: Counts(tp="1", fp=0, fn=0, tn=0), "tp must be a number"),
     (lambda: Counts(1, 2, 3, 4), "positional"),
+    (lambda: Confusion(pd.crosstab(*[pd.Series(list("aabb"))] * 2, margins=True)), "totals"),
+    (lambda: Confusion([0, 1], [0, 1]), "Confusion.from_labels"),
+    (lambda: confusion([1], [Decimal("0.2")]), "looks like a score"),
+    (lambda: label_sets([["0", "1"]], [["1", "0"]]), "could be lists of labels"),
     (lambda: Confusion([[1, 2]]), "one row and one column"),
     (lambda: Confusion([[1, -2], [0, 0]]), "negative"),
     (lambda: Confusion([[1]], labels=["a", "b"]), "2 labels"),

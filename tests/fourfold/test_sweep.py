@@ -103,7 +103,7 @@ def test_what_a_refusal_offers_can_be_had(seed, name):
 
 
 def test_promises_that_cannot_be_made():
-    with pytest.raises(ValueError, match="promise nothing"):
+    with pytest.raises(ValueError, match="confidence; label more cases"):
         Sweep.from_scores([0, 0], [1, 2]).for_recall(0.5)
     with pytest.raises(ValueError, match="needs counts of cases"):
         Sweep.from_scores([1, 0], [2, 1], weights=[1000, 1000]).for_precision(0.5)

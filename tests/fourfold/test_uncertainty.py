@@ -166,7 +166,17 @@ def test_identical_models_are_not_called_equal():
     assert "equal" not in str(result)
 
 
+@pytest.mark.parametrize("metric", ["f1", "macro.recall", "macro.f1", "balanced_accuracy"])
+@pytest.mark.parametrize("disputed", [1, 2, 3, 4])
+def test_a_handful_of_disputes_names_no_winner(metric, disputed):
+    assert compare([1, 0], [1, 0], [0, 0], metric=metric, times=[disputed, 997]).winner is None
+
+
 def test_comparisons_that_cannot_be_made():
+    with pytest.raises(TypeError, match="name a metric"):
+        compare([1, 0], [1, 0], [0, 0], positive=1)
+    with pytest.raises(ValueError, match="did you mean 'a'"):
+        compare(*[list("abc")] * 3, metric="f1", positive="A")
     with pytest.raises(ValueError, match="undefined for predicted_b"):
         compare([1, 0], [1, 0], [0, 0], metric="precision")
     with pytest.raises(ValueError, match=r"macro\.f1"):

@@ -64,7 +64,7 @@ def test_the_site_works_from_the_disk(visit, site):
     page.fill("[name=fp]", "3")
     expect(page.locator("[data-metric=precision] b")).to_have_text("0.25")
     page.goto(site.as_uri() + "/search.html?q=harmonic")
-    expect(page.locator("ul.search > li").first).to_contain_text("harmonic")
+    expect(page.locator("ul.search > li").first).to_contain_text("F1")
 
 
 def test_an_exercise_by_mouse_and_keyboard(visit):

@@ -22,6 +22,8 @@ def _mathml(tex: str, node: nodes.Element, display: bool) -> str:
     # The converter passes a misspelt command through, and garbles alignment, without a word.
     if "\\" in markup or re.search(r"&|\\\\", tex):
         logger.warning("cannot write %r as MathML; drop any & and \\\\", tex, location=node)
+    # Browsers treat <mtext> as blank space, and then drop the gaps around the operators beside it.
+    markup = markup.replace("<mtext>", '<mi mathvariant="normal">').replace("</mtext>", "</mi>")
     return markup.replace('display="inline"', f'displaystyle="{str(display).lower()}"')
 
 

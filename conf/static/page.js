@@ -5,3 +5,6 @@ for (const box of document.querySelectorAll("article pre, .table-wrapper, .chain
     else box.removeAttribute("tabindex");
   }).observe(box);
 }
+
+// Search fetches each page for its excerpt, which browsers forbid on the disk.
+if (location.protocol === "file:") DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = false;
