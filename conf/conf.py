@@ -1,3 +1,5 @@
+from pathlib import Path
+
 project = "Fourfold"
 author = copyright = "The Fourfold developers"
 
@@ -41,7 +43,7 @@ html_js_files = [
     (name, {"defer": "defer"})
     for name in ("page.js", "metrics.js", "widgets.js", "explorer.js", "calculator.js")
 ]
-html_search_scorer = "search-scorer.js"
+html_search_scorer = str(Path(__file__).with_name("search-scorer.js"))
 html_copy_source = False
 html_show_sphinx = False
 html_theme_options = {

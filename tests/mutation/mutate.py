@@ -36,7 +36,8 @@ FORMULAS = {
 }
 # Imported once, before forking. The package is not, since a trial brings its own.
 WARM = """numcheck.publish furo sphinx_copybutton sphinx.ext.autodoc myst_parser.parsers.sphinx_
-pandas scipy.stats sklearn.metrics sklearn.datasets sklearn.linear_model sklearn.tree"""
+pandas scipy.stats sklearn.metrics sklearn.datasets sklearn.linear_model sklearn.tree
+matplotlib.pyplot"""
 
 
 def pages():

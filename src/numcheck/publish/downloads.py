@@ -90,7 +90,7 @@ def _code(page: Page, node: nodes.Element) -> Iterator[Cell]:
     for example in page.program[node]:
         source = example.source.rstrip()
         if isinstance(node, chart):
-            opening = ["import matplotlib.pyplot as plt", page.env.config.numcheck_chart_setup]
+            opening = ["\nimport matplotlib.pyplot as plt", page.env.config.numcheck_chart_setup]
             lines = [*opening, '\nax = plt.subplots(layout="constrained")[1]', source, "plt.show()"]
             yield "code", "\n".join(filter(None, lines))
             yield "markdown", f"*{_markdown(node.children[-1])}*"
@@ -134,9 +134,10 @@ def _script(install: str, cells: list[Cell]) -> str:
     lines, last = [f"# {install}", f"# {WHEEL_NOTE}"], "markdown"
     for kind, text in cells:
         if kind == "markdown":
-            text = "\n".join(
-                f"# {part}" for line in text.split("\n") for part in textwrap.wrap(line, 86)
-            )
+            parts = (
+                text.split("\n") if "\n" in text else textwrap.wrap(text, 86)
+            )  # tables stay whole
+            text = "\n".join(f"# {part}" for part in parts)
         elif kind == "expression":
             value = ast.parse(text, mode="eval").body
             text = f"print(repr({ast.unparse(value)}))"
