@@ -35,7 +35,8 @@ def class_weights(counts: CountArrays, kind: str, metric: str) -> Array:
     """How much each class counts in a macro or weighted average."""
     if kind == "weighted":
         return counts.positives
-    return counts.positives > 0 if metric == "recall" else counts.positives + counts.flagged > 0
+    cases: Array = counts.positives if metric == "recall" else counts.positives + counts.flagged
+    return cases > 0
 
 
 def class_values(counts: CountArrays, metric: str) -> Array:

@@ -128,7 +128,8 @@ class Formulas(Generic[Value]):
         agreement = 1.0 * self.tp * self.tn - 1.0 * self.fp * self.fn
         actual_spread = 1.0 * self.positives * self.negatives
         predicted_spread = 1.0 * self.flagged * (self.tn + self.fn)
-        return ratio(agreement, (actual_spread * predicted_spread) ** 0.5)
+        correlation: Value = ratio(agreement, (actual_spread * predicted_spread) ** 0.5)
+        return correlation
 
     def fbeta(self, beta: float) -> Value:
         """The F-score in which recall matters ``beta`` times as much as precision."""
@@ -137,7 +138,8 @@ class Formulas(Generic[Value]):
 
     def cost(self, *, fp: float, fn: float) -> Value:
         """The total cost of the mistakes, given the price of one of each kind."""
-        return non_negative("fp", fp) * self.fp + non_negative("fn", fn) * self.fn
+        price: Value = non_negative("fp", fp) * self.fp + non_negative("fn", fn) * self.fn
+        return price
 
 
 @dataclass(frozen=True, eq=False)

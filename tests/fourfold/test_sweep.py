@@ -24,6 +24,7 @@ def test_curves_agree_with_scikit_learn(data):
     actual, scores, options = data
     assume(len(set(actual)) == 2)
     s, weight = Sweep.from_scores(actual, scores, **options), next(iter(options.values()), None)
+    scores = scores.astype(float)  # exact; scikit-learn would divide in the scores' own precision
     precision, recall, cuts = metrics.precision_recall_curve(actual, scores, sample_weight=weight)
     np.testing.assert_array_equal(s.thresholds, [math.inf, *cuts[::-1]])
     np.testing.assert_allclose(s.precision, [math.nan, *precision[-2::-1]])
