@@ -35,8 +35,8 @@ def class_weights(counts: CountArrays, kind: str, metric: str) -> Array:
     """How much each class counts in a macro or weighted average."""
     if kind == "weighted":
         return counts.positives
-    cases: Array = counts.positives if metric == "recall" else counts.positives + counts.flagged
-    return cases > 0
+    cases = counts.positives if metric == "recall" else counts.positives + counts.flagged
+    return cases.astype(bool)
 
 
 def class_values(counts: CountArrays, metric: str) -> Array:

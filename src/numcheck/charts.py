@@ -21,7 +21,8 @@ def generated_file(env: BuildEnvironment, name: str, content: bytes) -> str:
     """Save a file outside the source, and return the path by which a page can refer to it."""
     path = Path(env.doctreedir, "numcheck", name)
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content)
+    if not path.exists() or path.read_bytes() != content:  # or its pages would count as changed
+        path.write_bytes(content)
     return "/" + Path(os.path.relpath(path, env.srcdir)).as_posix()
 
 
