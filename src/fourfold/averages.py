@@ -36,7 +36,8 @@ def class_weights(counts: CountArrays, kind: str, metric: str) -> Array:
     if kind == "weighted":
         return counts.positives
     cases = counts.positives if metric == "recall" else counts.positives + counts.flagged
-    return cases.astype(bool)
+    included: Array = cases > 0
+    return included
 
 
 def class_values(counts: CountArrays, metric: str) -> Array:

@@ -205,7 +205,7 @@ def cost(sweep: Sweep, *, fp: float, fn: float, ax: Axes | None = None) -> Axes:
 def scores(sweep: Sweep, threshold: float, *, ax: Axes | None = None) -> Axes:
     """The positives' scores above the line and the negatives' below, coloured by the cut.
 
-    Each class is scaled to its own size, so that a rare one can be seen.
+    Each class is scaled to its own tallest bar, so that a rare one can be seen.
     """
     ax, counts = _axes(ax), sweep.at(threshold)
     low, high = float(sweep.thresholds[-1]), float(sweep.thresholds[1])
@@ -215,19 +215,16 @@ def scores(sweep: Sweep, threshold: float, *, ax: Axes | None = None) -> Axes:
     steps = np.arange(math.floor((low - cut) / width) - 1, math.floor((high - cut) / width) + 3)
     edges = cut + width * steps
     above = [sweep.at(threshold if step == 0 else e) for step, e in zip(steps, edges, strict=True)]
-    for side, found, missed, size in (
-        (1, "tp", "fn", counts.positives),
-        (-1, "fp", "tn", counts.negatives),
-    ):
-        heights = -side * np.diff([getattr(row, found) for row in above]) / (size or 1)
+    for side, found, missed in ((1, "tp", "fn"), (-1, "fp", "tn")):
+        cases = -np.diff([getattr(row, found) for row in above])
+        heights = side * cases / (cases.max() or 1)
         colors = [COLORS[found if step >= 0 else missed] for step in steps[:-1]]
         ax.bar(edges[:-1], heights, width, align="edge", color=colors)
         for cell, shift, align in ((found, 6, "left"), (missed, -6, "right")):
             text = f"{cell.upper()} {amount(getattr(counts, cell))}"
             place = {"xycoords": ("data", "axes fraction"), "va": "center", "ha": align}
             _note(ax, text, cut, 0.5 + side * 0.46, (shift, 0), **place)
-    reach = 1.2 * max(map(abs, ax.get_ylim()))
     ax.axvline(cut, color=plt.rcParams["text.color"], linewidth=1.2)
-    ax.set_yticks([reach / 2, -reach / 2], [f"actual\n{n}" for n in class_names(sweep)], **_LITERAL)
-    ax.set(xlabel="score", ylim=(-reach, reach))
+    ax.set_yticks([0.5, -0.5], [f"actual\n{n}" for n in class_names(sweep)], **_LITERAL)
+    ax.set(xlabel="score", ylim=(-1.3, 1.3))
     return ax

@@ -113,10 +113,10 @@ def test_drawn_steps_are_the_sweep():
 def test_the_histogram_holds_every_case_in_its_cell(threshold):
     sweep = Sweep.from_scores([1, 0, 1, 1, 0], [5, 4, 3, 3, 1])
     bars, counts = plot.scores(sweep, threshold).patches, sweep.at(threshold)
-    for cell, size in [("tp", 3), ("fn", 3), ("fp", -2), ("tn", -2)]:
+    for cell, tallest in [("tp", 2), ("fn", 2), ("fp", -1), ("tn", -1)]:
         color = plt.matplotlib.colors.to_rgba(plot.COLORS[cell])
         height = sum(bar.get_height() for bar in bars if bar.get_facecolor() == color)
-        assert height * size == pytest.approx(getattr(counts, cell))
+        assert height * tallest == pytest.approx(getattr(counts, cell))
 
 
 def test_plots_of_a_million_scores_stay_small_and_keep_their_extremes():
