@@ -35,15 +35,14 @@ def class_weights(counts: CountArrays, kind: str, metric: str) -> Array:
     """How much each class counts in a macro or weighted average."""
     if kind == "weighted":
         return counts.positives
-    cases = counts.positives if metric == "recall" else counts.positives + counts.flagged
-    included: Array = cases > 0
-    return included
+    return counts.positives > 0 if metric == "recall" else counts.positives + counts.flagged > 0
 
 
 def class_values(counts: CountArrays, metric: str) -> Array:
     """Each class's metric. Undefined counts as 0, so that silence never raises an average."""
     values = getattr(counts, metric)
-    return np.where(np.isfinite(values), values, 0)
+    defined: Array = np.where(np.isfinite(values), values, 0)
+    return defined
 
 
 def average(counts: CountArrays, kind: str, metric: str) -> float:

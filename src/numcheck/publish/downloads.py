@@ -19,6 +19,7 @@ from ..markup import Block, chart, details
 from ..page import Page
 
 Cell = tuple[str, str]  # a kind ("markdown", "code" or "expression") and its text
+WHEEL_NOTE = "The wheel is beside the link to this file, at the foot of the page."
 
 
 def build_wheel(app: Sphinx) -> None:
@@ -127,16 +128,12 @@ def _install_line(env: BuildEnvironment, cells: list[Cell]) -> str:
     return " ".join(filter(None, ["pip install", wheel, *packages]))
 
 
-WHEEL_NOTE = "The wheel is beside the link to this file, at the foot of the page."
-
-
 def _script(install: str, cells: list[Cell]) -> str:
     lines, last = [f"# {install}", f"# {WHEEL_NOTE}"], "markdown"
     for kind, text in cells:
         if kind == "markdown":
-            parts = (
-                text.split("\n") if "\n" in text else textwrap.wrap(text, 86)
-            )  # tables stay whole
+            # Tables and equations come with their own lines.
+            parts = text.split("\n") if "\n" in text else textwrap.wrap(text, 86)
             text = "\n".join(f"# {part}" for part in parts)
         elif kind == "expression":
             value = ast.parse(text, mode="eval").body
