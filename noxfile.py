@@ -3,6 +3,7 @@
 import json
 import sys
 import venv
+from itertools import chain
 from pathlib import Path
 
 import nox
@@ -97,7 +98,7 @@ def lowest(session: nox.Session) -> None:
     if not sys.version.startswith(f"{OLDEST_PYTHON}."):
         session.skip(f"run nox with Python {OLDEST_PYTHON}, for which the old versions have wheels")
     extras = PROJECT["project"]["optional-dependencies"]
-    declared = [*PROJECT["project"]["dependencies"], *extras["numcheck"], *extras["docs"]]
+    declared = [*PROJECT["project"]["dependencies"], *chain(*extras.values())]
     floors = [needed.replace(">=", "==") for needed in declared if ">=" in needed]
     tools = nox.project.dependency_groups(PROJECT, "tests")
     session.install("--no-compile", ".[plot]", *floors, *tools)

@@ -59,6 +59,10 @@ numcheck_credits = tomllib.loads((HERE / "credits.toml").read_text("utf-8"))
 numcheck_requirements = {
     "fourfold": "",  # the wheel
     "fourfold.plot": "matplotlib",
+    # A recipe loads its libraries when it is called, so a page's imports do not show them.
+    "fourfold.recipes.count_csv": "pyarrow",
+    "fourfold.recipes.read_table": "openpyxl pandas pyarrow",
+    "fourfold.recipes.scorer": "scikit-learn",
     "sklearn": "scikit-learn",
     "ir_measures": "ir-measures",
     "dask": '"dask[dataframe,distributed]"',

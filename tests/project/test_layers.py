@@ -4,6 +4,8 @@ import ast
 from importlib.util import resolve_name
 from pathlib import Path
 
+import fourfold
+
 SOURCE = Path(__file__).parents[2] / "src"
 ORDER = """read.values read.columns read.labels read.classes read.rows read.tables read.sets
 names formulas sample tally counting ranking
@@ -34,13 +36,22 @@ def imports(package, name, tree):
 
 def test_imports_run_one_way():
     order = ORDER.split()
-    found = dict(modules("fourfold"))
+    found = {name: tree for name, tree in modules("fourfold") if not name.startswith("recipes.")}
     assert {name for name, tree in found.items() if len(tree.body) > 1} == set(order)
     for name, tree in found.items():
         below = order[: order.index(name)] if name in order else []
         for imported in imports("fourfold", name, tree):
             if imported.split(".")[0] == "fourfold":
                 assert any(f"{imported}.".startswith(f"fourfold.{m}.") for m in below), name
+
+
+def test_recipes_use_only_the_public_names_of_the_core():
+    """The order above leaves the recipes out, so nothing in the core can import them."""
+    public = {f"fourfold.{name}" for name in fourfold.__all__}
+    for name, tree in modules("fourfold/recipes"):
+        for imported in imports("fourfold.recipes", name, tree):
+            if imported.split(".")[0] == "fourfold" and imported not in public:
+                assert imported.startswith("fourfold.recipes."), f"{name} imports {imported}"
 
 
 def test_no_module_reaches_into_private_names():

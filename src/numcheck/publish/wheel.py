@@ -50,7 +50,7 @@ def packages_for(env: BuildEnvironment, sources: Iterable[str]) -> list[str]:
         if top not in sys.stdlib_module_names:
             packages.add(known.get(top, top))
             packages |= {known[module] for module in known if f"{name}.".startswith(f"{module}.")}
-    return sorted(filter(None, packages))
+    return sorted({word for entry in packages for word in entry.split()})
 
 
 def install_line(env: BuildEnvironment, packages: list[str]) -> str:
