@@ -7,6 +7,7 @@ os.environ.update(OMP_NUM_THREADS="1", POLARS_MAX_THREADS="1", RAYON_NUM_THREADS
 
 import argparse
 import json
+import pkgutil
 import platform
 import subprocess
 import sys
@@ -14,26 +15,20 @@ import tempfile
 import time
 import tracemalloc
 import warnings
-from importlib.metadata import version
+from contextlib import suppress
+from importlib import import_module
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 
 import duckdb
+import jobs
 import numpy as np
-from cases import JOBS
-from jobs import LINEAR, ROOT, recipe
+from cases import GOAL, GROWTH, JOBS
+from verdict import failures
 
+ROOT = Path(__file__).parents[2]
 RESULTS = ROOT / "docs/data/benchmark.json"
-LIBRARIES = [
-    "fourfold",
-    "numpy",
-    "scikit-learn",
-    "statsmodels",
-    "rapidstats",
-    "scors",
-    "confidenceinterval",
-    "seqeval",
-]
-GOAL = 2
-MOST_GROWTH = 15
+REJECTED = ROOT / "build/benchmark.json"
 
 
 def timed(call, patience=1):
@@ -64,31 +59,25 @@ def measure(job, rng, setting):
         np.testing.assert_allclose(answer, expected, 0, case.tolerance, err_msg=job.name)
         ratios[peer] = round(theirs / seconds, 2)
     size = peak_bytes(case.ours)
-    failed = min(ratios.values()) < job.floor or size > (case.most_bytes or size)
-    print(f"  {setting}: {1000 * seconds:.3g} ms, {size / 1e6:.1f} MB, {ratios}", "FAILED" * failed)
-    return {"setting": setting, "ratios": ratios, "bytes": size, "failed": failed}
+    print(f"  {setting}: {1000 * seconds:.3g} ms, {size / 1e6:.1f} MB, {ratios}")
+    return {"setting": setting, "ratios": ratios, "bytes": size, "most_bytes": case.most_bytes}
 
 
 def run(job, seed):
     print(job.name)
+    start = time.process_time()
     rng = np.random.default_rng([seed, *job.name.encode()])  # the same draws if it runs alone
-    return {
-        "job": job.name,
-        "ranges": {name: list(allowed) for name, allowed in job.ranges.items()},
-        "draws": [measure(job, rng, setting) for setting in job.settings(rng)],
-    }
+    draws = [measure(job, rng, setting) for setting in job.settings(rng)]
+    print(f"  took {time.process_time() - start:.0f} s")
+    ranges = {name: list(allowed) for name, allowed in job.ranges.items()}
+    return {"job": job.name, "goal": job.goal, "note": job.note, "ranges": ranges, "draws": draws}
 
 
-def growth():
-    """How much longer ten times the rows take."""
-
-    def seconds(make, rows):
-        return timed(make(np.random.default_rng(0), rows).ours, patience=15)[0]
-
-    return {
-        name: round(seconds(make, 10 * rows) / seconds(make, rows), 2)
-        for name, (make, rows) in LINEAR.items()
-    }
+def growth(name):
+    """How much longer the larger input takes."""
+    small, large = (timed(make(np.random.default_rng(0)).ours, 5)[0] for make in GROWTH[name])
+    print(f"{name}: {large / small:.2f} times as long")
+    return round(large / small, 2)
 
 
 def python(code, *args):
@@ -104,13 +93,13 @@ def import_ratio():
 
 
 def csv_memory():
-    """The peak memory of a process that runs the recipe's own function on a large CSV file."""
+    """The peak memory of a process that counts a large CSV file."""
     # Linux's own figure: getrusage would count this process's memory too, inherited at the fork.
     report = (
         "import sys; total = count_csv(sys.argv[1], labels=[f'c{i}' for i in range(10)]).total\n"
         "print(total, open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"
     )
-    code, peaks = recipe("csv", "count_csv"), {}
+    code, peaks = "from fourfold.recipes import count_csv", {}
     for rows in (300_000, 3_000_000):
         with tempfile.TemporaryDirectory() as folder:
             path = f"{folder}/predictions.csv"
@@ -122,31 +111,55 @@ def csv_memory():
     return peaks
 
 
+def versions(results):
+    """Of Python, the package, and each peer that is named after its distribution."""
+    peers = {peer for job in results for draw in job["draws"] for peer in draw["ratios"]}
+    found = {"Python": platform.python_version()}
+    for name in ["fourfold", "numpy", *sorted(peers)]:
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("jobs", nargs="*", help="run only jobs with these words, and write nothing")
     parser.add_argument("--seed", type=int, default=0, help="draws the settings and the data")
+    parser.add_argument("--accept", action="store_true", help="store a whole run even if it fails")
     options = parser.parse_args()
     warnings.filterwarnings("ignore", module="sklearn")  # it warns when there are many classes
-    chosen = [job for job in JOBS if any(words in job.name for words in options.jobs or [""])]
-    jobs = [run(job, options.seed) for job in chosen]
-    failed = not jobs or any(draw["failed"] for job in jobs for draw in job["draws"])
-    if options.jobs:
-        return failed
+    for module in pkgutil.iter_modules(jobs.__path__):
+        import_module(f"jobs.{module.name}")
+
+    def chosen(name):
+        return any(words.lower() in name.lower() for words in options.jobs or [""])
+
     results = {
-        "machine": f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}",
-        "versions": {"Python": platform.python_version()}
-        | {name: version(name) for name in LIBRARIES},
-        "seed": options.seed,
-        "goal": GOAL,
-        "jobs": jobs,
+        "jobs": [run(job, options.seed) for job in JOBS if chosen(job.name)],
+        "growth": {name: growth(name) for name in GROWTH if chosen(name)},
     }
-    for name, find in [("growth", growth), ("import", import_ratio), ("csv", csv_memory)]:
-        results[name] = find()
-        print(name, results[name])
-    RESULTS.write_text(json.dumps(results, indent=1) + "\n", "utf-8")
-    return failed or max(results["growth"].values()) > MOST_GROWTH or results["import"] > 1.5
+    if not any(results.values()):
+        parser.error("no job has those words. The jobs: " + "; ".join(job.name for job in JOBS))
+    if not options.jobs:
+        results |= {
+            "import": import_ratio(),
+            "csv": csv_memory(),
+            "machine": f"{os.cpu_count()} cores, {platform.machine()} {platform.system()}",
+            "versions": versions(results["jobs"]),
+            "seed": options.seed,
+            "goal": GOAL,
+        }
+    failed = list(failures(results, json.loads(RESULTS.read_bytes())))
+    for failure in failed:
+        print("FAILED:", failure)
+    if not options.jobs:
+        # Storing a failed run would make its figures the standard, and let the next run pass.
+        path = REJECTED if failed and not options.accept else RESULTS
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(json.dumps(results, indent=1) + "\n", "utf-8")
+        print("Wrote", path)
+    return bool(failed)
 
 
 if __name__ == "__main__":
-    sys.exit(bool(main()))
+    sys.exit(main())

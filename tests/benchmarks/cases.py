@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.stats import qmc
 
+GOAL = 2  # times as fast as the fastest peer
 JOBS = []
+GROWTH = {}
 
 
 @dataclass
@@ -27,7 +30,8 @@ class Job:
     make: Callable
     ranges: dict
     draws: int
-    floor: float  # the run fails below this ratio; under 2 only where the goal is not yet met
+    goal: float
+    note: str
 
     def settings(self, rng):
         """A Latin hypercube, so that even a few draws spread over the whole of every range."""
@@ -47,14 +51,24 @@ def pick(allowed, place):
     return type(low)(float(f"{low * (high / low) ** place:.2g}"))
 
 
-def job(name, draws=5, floor=2, **ranges):
-    """Enter a function that makes a `Case` from a generator and a value from each range."""
+def job(name, draws=5, goal=GOAL, note="", **ranges):
+    """Enter a function that makes a `Case` from a generator and a value from each range.
+
+    The speed page prints the note, which says what a reader must know to judge the ratio.
+    """
 
     def enter(make):
-        JOBS.append(Job(name, make, ranges, draws, floor))
+        JOBS.append(Job(name, make, ranges, draws, goal, note))
         return make
 
     return enter
+
+
+def grows(name, make, size, per="rows", **setting):
+    """Enter a job whose time should be in proportion to one of its arguments, from this size."""
+    GROWTH[f"{name}, with ten times the {per}"] = [
+        partial(make, **{per: times * size}, **setting) for times in (1, 10)
+    ]
 
 
 def types(*names):
