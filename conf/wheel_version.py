@@ -5,9 +5,13 @@ The site offers a new wheel on every change, so each needs a version of its own.
 """
 
 import hashlib
+import re
 from pathlib import Path
 
-RELEASE = "0.3.0"
+ROOT = Path(__file__).parents[1]
+# The package is read and not imported, since NumPy is not yet installed when a wheel is built.
+PACKAGE = (ROOT / "src/fourfold/__init__.py").read_text("utf-8")
+[RELEASE] = re.findall(r'^__version__ = "(.+)"$', PACKAGE, re.MULTILINE)
 
 
 def digest(root: Path) -> str:
@@ -22,4 +26,4 @@ def digest(root: Path) -> str:
 
 
 # The letter keeps a digest that is all digits from being read as a number.
-__version__ = f"{RELEASE}+h{digest(Path(__file__).parents[1])}"
+__version__ = f"{RELEASE}+h{digest(ROOT)}"

@@ -9,6 +9,8 @@ from .perclass import PerClass
 from .stats.exact import Interval, sample_size
 from .sweep import Choice, Sweep
 
+__version__ = "0.4.0"
+
 __all__ = ["Confusion", "Counts", "PerClass", "Sweep"]  # the results that users make
 __all__ += ["compare", "difference", "sample_size"]
 __all__ += ["Average", "Choice", "Comparison", "Interval"]  # what the others return

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 
+import fourfold
+
 ROOT = Path(__file__).parents[2]
 
 
@@ -27,6 +29,12 @@ def wheel(tmp_path):
         return Path(next(WheelBuilder(str(clone)).build(versions=["standard"])))
 
     return build
+
+
+def test_the_package_its_wheel_and_the_changelog_name_one_release(wheel):
+    assert wheel("a", "docs/page.md").name.startswith(f"fourfold-{fourfold.__version__}+h")
+    newest = (ROOT / "docs/changelog.md").read_text("utf-8").split("\n## ")[1].splitlines()[0]
+    assert f"`{fourfold.__version__}`" in newest
 
 
 def test_what_stays_out_of_the_wheel_leaves_its_version(wheel):
