@@ -20,6 +20,7 @@ def release(version):
 
 PICKLES, RECORDS, TWINS, _ = release("0.1")
 PICKLES_2, RECORDS_2, TWINS_2, record = release("0.2")
+PICKLES_3, RECORDS_3, TWINS_3, _ = release("0.3")
 
 
 @pytest.fixture(params=["fresh", "used"])
@@ -30,6 +31,11 @@ def stored(request):
 @pytest.fixture(params=["fresh", "used"], scope="module")
 def stored_2(request):
     return pickle.loads(PICKLES_2)[request.param]
+
+
+@pytest.fixture(params=["fresh", "used"], scope="module")
+def stored_3(request):
+    return pickle.loads(PICKLES_3)[request.param]
 
 
 def assert_keeps(new, old, but=()):
@@ -180,3 +186,36 @@ def test_parts_of_a_result_of_the_second_release_keep_their_intervals(stored_2, 
     ]:
         old, new = (part(results[f"{how} {kind}"]) for results in (stored_2, TWINS_2))
         assert old.interval(metric) == pytest.approx(new.interval(metric))
+
+
+@pytest.mark.parametrize("name", RECORDS_3)
+def test_a_result_of_the_third_release_opens_whole(stored_3, name):
+    old, twin, then = stored_3[name], TWINS_3[name], RECORDS_3[name]
+    now = record(old)
+    assert_keeps(now, without_ends(then))
+    assert paths(then) <= paths(now)
+    assert record(pickle.loads(pickle.dumps(old))) == now
+    if not isinstance(old, Average | Interval):
+        assert "<table" in old._repr_html_()
+    if not isinstance(old, Comparison | Interval):  # which store their answers, and not the rows
+        assert old == twin
+        assert_keeps(record(twin), now)  # the same intervals, so the same weights and groups
+
+
+def test_a_comparison_has_lost_no_key_since_the_third_release():
+    for name, twin in TWINS_3.items():
+        if isinstance(twin, Comparison):
+            assert_keeps(record(twin), RECORDS_3[name], but={"p_value", "low", "high", "winner"})
+
+
+def test_a_stored_comparison_still_names_its_tiny_classes(stored_3):
+    assert stored_3["tiny class"].tiny_classes == ("rare",)
+    assert "'rare'" in str(stored_3["tiny class"])
+
+
+def test_results_of_the_third_release_add_to_new_ones(stored_3):
+    for name, old in stored_3.items():
+        if isinstance(old, Counts | PerClass | Sweep):
+            new = TWINS_3[name]
+            assert old + new == new + old == new + new, name
+            assert (old + new).sampling == (new + new).sampling, name
