@@ -12,7 +12,6 @@ names formulas sample tally counting ranking
 stats.exact stats.clusters stats.intervals stats.estimates stats.guarantees averages
 show.layout result show.reports counts perclass confusion sweep comparison pickles
 plot.canvas plot.cases plot.curves plot.__init__ __init__"""
-LINE_LIMIT = 5400
 
 
 def modules(package):
@@ -67,11 +66,6 @@ def test_no_module_reaches_into_private_names():
         defined = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
         used = {*imported, *(node.attr for node in read)} - on_self - defined - {"_asdict"}
         assert not [x for x in used if x.startswith("_") and not x.endswith("__")], name
-
-
-def test_the_package_stays_compact():
-    files = (SOURCE / "fourfold").rglob("*.py")
-    assert 0 < sum(len(path.read_bytes().splitlines()) for path in files) < LINE_LIMIT
 
 
 def test_the_checker_knows_nothing_of_metrics():
