@@ -6,7 +6,8 @@ from .comparison import Comparison, compare, difference
 from .confusion import Confusion
 from .counts import Counts
 from .perclass import PerClass
-from .stats.exact import Interval, sample_size
+from .planning import sample_size
+from .stats.exact import Interval
 from .sweep import Choice, Sweep
 
 __version__ = "0.4.0"
