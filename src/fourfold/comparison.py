@@ -24,7 +24,8 @@ from .result import Result
 from .sample import Sample, Sampling
 from .show import reports
 from .show.layout import Reported, jsonable
-from .stats.estimates import AREAS, Estimate
+from .stats.areas import AREAS
+from .stats.estimates import Estimate
 from .stats.exact import Interval, z_score
 from .tally import Tally
 

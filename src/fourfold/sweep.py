@@ -20,7 +20,7 @@ from .result import Result
 from .sample import Batches, Sampling
 from .show import reports
 from .show.layout import Reported, jsonable
-from .stats.estimates import AREAS
+from .stats.areas import AREAS
 from .stats.exact import Interval
 from .stats.guarantees import Share, highest_guarantee, precision_rows, recall_rows
 

@@ -9,7 +9,8 @@ import fourfold
 SOURCE = Path(__file__).parents[2] / "src"
 ORDER = """read.values read.columns read.labels read.classes read.rows read.tables read.sets
 names formulas sample tally counting ranking
-stats.exact stats.clusters stats.intervals stats.estimates stats.guarantees planning averages
+stats.exact stats.clusters stats.intervals stats.estimates stats.areas stats.guarantees
+planning averages
 show.layout result show.reports counts perclass confusion sweep comparison pickles
 plot.canvas plot.cases plot.curves plot.__init__ __init__"""
 

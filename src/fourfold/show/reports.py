@@ -14,7 +14,7 @@ from ..read.classes import Side
 from ..read.values import Array, listing
 from ..result import interval_if_any
 from ..sample import FEWEST_GROUPS, Sample, Sampling
-from ..stats.estimates import AREAS, Area
+from ..stats.areas import AREAS, Area
 from ..stats.exact import Interval
 from ..tally import Tally
 from .layout import Blocks, Table, amount, counted, label_text, rounded

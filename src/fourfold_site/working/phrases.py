@@ -17,7 +17,7 @@ import numpy as np
 from fourfold import Choice, Comparison, Counts, PerClass, Sweep
 from fourfold.formulas import METRICS
 from fourfold.show.reports import metric_name
-from fourfold.stats.estimates import AREAS
+from fourfold.stats.areas import AREAS
 from fourfold_site.working.program import Program, called
 from fourfold_site.working.steps import figure, listed
 from fourfold_site.working.vocabulary import CELL_WORDS, Unreadable, Vocabulary

@@ -13,7 +13,7 @@ from fourfold.averages import AVERAGED, KINDS
 from fourfold.formulas import METRICS
 from fourfold.show.layout import label_text, rounded
 from fourfold.show.reports import metric_name
-from fourfold.stats.estimates import AREAS
+from fourfold.stats.areas import AREAS
 from fourfold_site.working.arithmetic import explain
 from fourfold_site.working.phrases import Phrases
 from fourfold_site.working.program import Program

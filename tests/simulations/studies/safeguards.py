@@ -8,8 +8,9 @@ import numpy as np
 
 from fourfold.averages import Macro
 from fourfold.stats import estimates, intervals
+from fourfold.stats.areas import Area
 from fourfold.stats.clusters import Clusters
-from fourfold.stats.estimates import Area, Estimate, OfCounts
+from fourfold.stats.estimates import Estimate, OfCounts
 
 from ..harness import study_of
 from .at_random import WORLDS, trials
