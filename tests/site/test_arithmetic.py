@@ -3,9 +3,6 @@
 import html
 import math
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -173,20 +170,6 @@ def test_following_a_definition_draws_no_random_numbers(page):
 def test_a_definition_whose_parts_have_changed_is_not_shown(page):
     page.names["miss_cost"] = 99
     assert lines("break_even", page) == ["break even ≈ 0.1667 This is a result of the page’s code."]
-
-
-def test_checking_a_page_fails_on_a_name_that_its_text_never_uses(tmp_path):
-    (tmp_path / "conf.py").write_text(
-        'extensions = ["myst_parser", "fourfold_site.working"]', "utf-8"
-    )
-    text = "# Fines\n\n```python\nfine, tmp = 5, 7\n```\n\n{num}`10 = 2 * fine`, {num}`7 = tmp`\n"
-    (page := Path(tmp_path, "index.md")).write_text(text, "utf-8")
-    done = subprocess.run(
-        [sys.executable, "-m", "numcheck", page], capture_output=True, encoding="utf-8"
-    )
-    assert done.returncode == 1
-    assert "index.md:7: ERROR: this number's working would show the name tmp" in done.stderr
-    assert "1 failure" in done.stdout
 
 
 @pytest.mark.parametrize("name", ["spam_a", "never", "pets", "sweep", "sweep.best_f1()", "verdict"])

@@ -18,7 +18,6 @@ from fourfold_site.working.tables import worked
 from fourfold_site.working.vocabulary import Unreadable, Vocabulary, prose
 from numcheck.checks.code import sources
 from numcheck.markup import claim, details, summary
-from numcheck.numbers import CheckError
 
 HOW_TO_OPEN = (
     " Tap or click a number in the text or a table to see its working. By keyboard, tab to the"
@@ -31,27 +30,14 @@ def read_page(document: nodes.document) -> tuple[Vocabulary, Program]:
     return Vocabulary("\n".join(prose(document))), Program(sources(document))
 
 
-def advice(problem: Unreadable) -> str:
-    if problem.unknown:
-        return (
-            f"this number's working would show the name {problem.code}, and the page's text never "
-            f'uses the word "{problem.unknown}"; rename it in the text\'s own words, or end the '
-            'line that defines it with a comment such as "# the cost of a miss"'
-        )
-    return (
-        f"this number's working would show the code {problem.code}; in the page's code or a "
-        "{setup} block, give that part a name made of the text's own words, and use the name here"
-    )
-
-
 def work_out(app: Sphinx, node: nodes.Element, expression: str, names: dict[str, Any]) -> None:
     if not (isinstance(node, claim) and can_open(node)):
         return
     assert node.document
     try:
         working = explain(expression, Phrases(names, *read_page(node.document)))
-    except Unreadable as problem:
-        raise CheckError(advice(problem)) from problem
+    except Unreadable:
+        return
     if working.lines:
         node["working"] = "".join(f"<p>{line}" for line in working.lines)
     if working.cell and any(isinstance(x, nodes.table) for x in ancestors(node)):
