@@ -138,6 +138,13 @@ def literals(session: nox.Session) -> None:
 
 
 @nox.session
+def inputs(session: nox.Session) -> None:
+    """List every number that the text declares as an input, with its source."""
+    install(session)
+    build_site(session, "-D", "numcheck_list_inputs=1")
+
+
+@nox.session
 def serve(session: nox.Session) -> None:
     """Preview the site while writing, with the checks on."""
     install(session, "serve")

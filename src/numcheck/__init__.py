@@ -20,6 +20,7 @@ def _resolve_styles(app: Sphinx, config: Config) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("numcheck_files", [], "")
     app.add_config_value("numcheck_list_literals", False, "")
+    app.add_config_value("numcheck_list_inputs", False, "")
     app.add_config_value("numcheck_reuse_unless_changed", [], "")
     app.add_config_value("numcheck_chart_setup", "", "env")
     app.add_config_value("numcheck_chart_styles", {"": []}, "env")
@@ -37,4 +38,4 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("env-purge-doc", build.forget)
     app.connect("env-merge-info", build.merge)
     app.connect("build-finished", build.report)
-    return {"env_version": 3, "parallel_read_safe": True, "parallel_write_safe": True}
+    return {"env_version": 4, "parallel_read_safe": True, "parallel_write_safe": True}

@@ -42,15 +42,25 @@ class CheckPage(SphinxTransform):
         self.env.events.emit("numcheck-checked", page)
         for hidden in list(self.document.findall(hidden_code)):
             hidden.parent.remove(hidden)
-        if result.failures:
-            note = "This page failed its checks."
-        elif result.numbers:
-            note = f"The build checked {_counted(result.numbers, 'number')} on this page."
-        elif result.totals["comparisons"]:
-            note = "The build checked the comparisons on this page."
-        else:
-            note = "The build found no numbers to check on this page."
+        note = _footer(result)
         self.document += nodes.paragraph(note, note, classes=["numcheck-note", "no-search"])
+
+
+def _footer(result: Result) -> str:
+    if result.failures:
+        return "This page failed its checks."
+    if result.numbers:
+        note = f"The build checked {_counted(result.numbers, 'number')} on this page."
+    elif result.totals["comparisons"]:
+        note = "The build checked the comparisons on this page."
+    else:
+        note = "The build found no numbers to check on this page."
+    if result.inputs:
+        note += (
+            f" It took {_counted(len(result.inputs), 'input')} as given, since a premise or a"
+            " figure from a source cannot be worked out."
+        )
+    return note
 
 
 def _counted(count: int, noun: str) -> str:
@@ -107,6 +117,7 @@ def failures(found: list[Result]) -> list[tuple[Place, str]]:
 def summary(found: list[Result]) -> str:
     totals = sum((result.totals for result in found), Counter())
     parts = [_counted(totals[kind], kind[:-1]) for kind in TOTALS]
+    parts.append(_counted(sum(len(result.inputs) for result in found), "declared input"))
     parts.append(_counted(sum(len(result.literals) for result in found), "{lit} exemption"))
     return f"numcheck: {', '.join(parts)}; {_counted(len(failures(found)), 'failure')}"
 
@@ -118,6 +129,9 @@ def report(app: Sphinx, exception: Exception | None) -> None:
     if app.config.numcheck_list_literals:
         for place, text in sorted(literal for result in found for literal in result.literals):
             logger.info("%s: {lit} %s", place, text)
+    if app.config.numcheck_list_inputs:
+        for place, text in sorted(given for result in found for given in result.inputs):
+            logger.info("%s: {given} %s", place, text)
     problems: list[tuple[Place | None, str]] = [*failures(found)]
     if not any(result.totals for result in found):
         problems.append((None, "numcheck found nothing to check"))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any, ClassVar, cast
 
 from docutils import nodes
 from docutils.parsers.rst import directives
@@ -14,10 +14,26 @@ from sphinx.util.docutils import SphinxDirective, SphinxRole
 from sphinx.writers.html5 import HTML5Translator
 
 from .numbers import CheckError
+from .words import SCALES
 
 
 class claim(nodes.inline):
-    """A `{num}`, a `{claim}` or a `{lit}`."""
+    """A `{num}`, a `{given}`, a `{claim}` or a `{lit}`."""
+
+    def with_neighbours(self) -> str:
+        """The number as readers see it, with any sign or scale just outside the role."""
+        before, after, part = "", "", cast(nodes.Element, self)
+        while isinstance(part, nodes.Inline):
+            siblings, i = part.parent.children, part.parent.index(part)
+            before = "".join(sibling.astext() for sibling in siblings[max(i - 2, 0) : i]) + before
+            after += "".join(sibling.astext() for sibling in siblings[i + 1 : i + 2])
+            part = part.parent
+        # After a word, a dash is no sign.
+        sign = re.search(r"(?<![\w%])([-−–]|minus )[$£€]?$", before)
+        percent = re.match(r"\s?\\?%|\s(percent|per cent)\b", after)
+        scale = re.match(rf"\w+|\s({'|'.join(SCALES)})\b", after)
+        suffix = "%" if percent else scale[0].replace("\n", " ") if scale else ""
+        return ("-" if sign else "") + self.astext() + suffix
 
 
 class chart(nodes.figure):
@@ -54,12 +70,16 @@ class summary(nodes.paragraph):
 
 
 def make_claim(role: str, text: str) -> claim:
-    text = " ".join(text.split())
-    shown, _, expression = (text, "", "") if role == "lit" else text.partition(" = ")
+    text = body = " ".join(text.split())
+    cited = ""
+    if role == "given" and (citation := re.fullmatch(r"(.+?) <(.+)>", text)):
+        body, cited = citation.groups()
+    shown, _, expression = (body, "", "") if role == "lit" else body.partition(" = ")
     child: nodes.Node = nodes.Text(shown)
     if role == "lit" and re.fullmatch(r"`.+`|\$.+\$", text):
         child = (nodes.literal if text[0] == "`" else nodes.math)(text, text[1:-1])
-    return claim(text, "", child, role=role, expression=expression, classes=[f"numcheck-{role}"])
+    classes = [f"numcheck-{role}"]
+    return claim(text, "", child, role=role, expression=expression, cited=cited, classes=classes)
 
 
 class Claim(SphinxRole):
@@ -68,16 +88,12 @@ class Claim(SphinxRole):
 
 
 def adopt_comments(document: nodes.document) -> None:
-    """Read `75%<!-- = value -->` and `3.11<!-- lit -->`, for files in plain Markdown."""
+    """Read `75%<!-- = value -->`, `<!-- given = name -->` and `<!-- lit -->` in plain Markdown."""
     for comment in list(document.findall(nodes.raw)):
-        mark = re.fullmatch(r"<!-- (?:lit|= (.+)) -->", comment.astext())
+        mark = re.fullmatch(r"<!-- (lit(?= -->)|given\b|(?== ))(.*) -->", comment.astext())
         before = comment.previous_sibling()
         if mark and isinstance(before, nodes.Text) and (word := re.search(r"[^\s(]+$", before)):
-            new = (
-                make_claim("num", f"{word[0]} = {mark[1]}")
-                if mark[1]
-                else make_claim("lit", word[0])
-            )
+            new = make_claim(mark[1] or "num", f"{word[0]} {mark[2]}")
             new.rawsource = word[0]
             comment.parent.replace(before, nodes.Text(before[: word.start()]))
             comment.parent.replace(comment, new)
@@ -196,7 +212,7 @@ def _html(tag: str, *attributes: str) -> tuple[Any, Any]:
 
 
 def register(app: Sphinx) -> None:
-    for role in ("num", "claim", "lit"):
+    for role in ("num", "given", "claim", "lit"):
         app.add_role(role, Claim())
     for directive in (Equation, Setup, Results, Chart, Dataset, Demo):
         app.add_directive(directive.__name__.lower(), directive)

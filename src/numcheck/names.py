@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Collection, Iterator
 
 _MONTH = "January|February|March|April|May|June|July|August|September|October|November|December"
 # A number before a plural counts things, as in "in 2000 cases".
@@ -24,7 +25,11 @@ _NAME = re.compile(
     | \b(?i:type)[ ][12]\b | \b(?i:class|label|digit)[ ]\d\b(?![.,/]\d|%){_NO_COUNT}
     | \b(?:[Vv]ersion|Python|BY|BY-SA|Apache)[ ]\d+(?:\.\d+)+
     | ^\d\d?[.:)](?=[ ]\D|$)                                       # a numbered heading
-    | \b(?:[A-Z][A-Za-z]*[A-Z]|[Tt]op)-\d+(?:\.\d+)?[a-z]?\b(?!%) | \w@\d+\b
+    | \b[A-Za-z]\w*(?:-\w+(?:\.\d\w*)*)+(?![\w%]|[.,]\d)           # ResNet-50, mAP50-95
+    | \b[Tt]op[ ]\d+\b(?![%.,]\d|%) | \w@\[?[\d.:]*\d\b
+    | \b\d+(?:\.\d+){{2,}} | \w(?:==|[<>~]=)[1-9]\d*\.\d+ | \binstall[ ].*[=<>]\d[\d.]*   # versions
+    | \b\d+-(?:bit|gram|shot|dimensional)s?\b | \b[1-4]D\b
+    | \b\d*(?:1st|2nd|3rd|\dth)[ ](?:percentile|century|edition)
     | \b\d[ ]?(?:×|x|-by-)[ ]?\d(?=[ ](?:\w+[ ])?(?:table|matri|grid)) | \b2[ ]?×[ ]?2\b(?![.,]\d)
     | \b\d\d?-fold(?![ ](?:increase|rise|gain|drop|fall))
     | \b10\.\d{{4,}}/\S+ | \barXiv:[ ]?\S+ | \bpp?\.[ ]\d+(?:–\d+)?
@@ -40,6 +45,40 @@ _CONVENTION = re.compile(
 )
 
 
-def is_a_name(text: str, span: tuple[int, int]) -> bool:
-    found = (*_NAME.finditer(text), *_CONVENTION.finditer(text))
+# A capitalised word and its number, as in "HTTP 404" or "Llama 3.1 8B". No share or total is one.
+_PROPER = re.compile(
+    r"\b(?P<word>[a-z]*[A-Z][\w-]*[A-Za-z])[ \xa0](?!0)\d+(?:[.:-]\d+)*[a-z]?"
+    r"(?P<size>(?: [A-Z][a-z]+)? \d+(?:[.x]\d+)?[A-Z]\b)?(?![\w%]|[.,/]\d| ?(?:%|per ?cent))"
+)
+_FUNCTION_WORD = re.compile(
+    r"the|an?|all|another|only|just|about|around|almost|over|under|some|these|those|its|their|our"
+    r"|and|but|or|so|yet|then|now|here|there|still|even|also|of|in|on|at|by|for|from|to|with|if|when"
+    r"|while|since|because|after|before|that|this|\w+ly",
+    re.IGNORECASE,
+)
+_COUNTS = r" (?:of|were|are|people|(?!(?:was|is|has|as)\b)\w+s)\b"
+_VERB = r" (?:is|was|has|had|does|did|can|gave|gives|got|gets|\w+ed)\b| [A-Z]"
+
+
+def _proper_names(text: str, terms: Collection[str]) -> Iterator[re.Match[str]]:
+    for name in _PROPER.finditer(text):
+        word, before, after = name["word"], text[: name.start()], text[name.end() :]
+        if word.lower() in terms or _FUNCTION_WORD.fullmatch(word):
+            continue
+        opens_a_sentence = word.istitle() and re.search(r"(?:^|[.?!:] )\W*$", before)
+        # "In Cardiff 300 people" counts people, and so does "Label 300 cases".
+        ends_a_phrase = re.search(r"\b(?:in|at|by|across|gave|sent|asked) (?:the )?$", before, re.I)
+        if name["size"]:
+            yield name
+        elif opens_a_sentence:
+            yield from [name] if re.match(_VERB, after) else []
+        elif not (ends_a_phrase and re.match(_COUNTS, after)):
+            yield name
+
+
+def is_a_name(text: str, span: tuple[int, int], terms: Collection[str] = ()) -> bool:
+    """`terms` are the project's measures, in lower case. A number after one is its value."""
+    if not re.search(r"\d", text[slice(*span)]):
+        return False
+    found = (*_NAME.finditer(text), *_CONVENTION.finditer(text), *_proper_names(text, terms))
     return any(name.start() <= span[0] and span[1] <= name.end() for name in found)

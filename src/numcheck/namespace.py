@@ -104,6 +104,7 @@ class Namespace:
     def __init__(self) -> None:
         self.shown: dict[str, Any] = {"__name__": "__main__"}
         self.hidden: dict[str, Any] = {}
+        self.given: dict[str, int | float] = {}  # the inputs that the text declares
         self.broken: set[str] = set()
         self.relied_on: dict[str, Any] = {}  # hidden values that checks have used
         self.coming: set[str] = set()  # built-in names, such as max, that the page will set
@@ -112,6 +113,9 @@ class Namespace:
         for source in sources:
             with suppress(SyntaxError, ValueError):
                 self.coming |= _names(ast.parse(source), ast.Store) & set(vars(builtins))
+
+    def declare(self, name: str, value: int | float) -> None:
+        self.given[name] = self.hidden[name] = value
 
     def scope(self) -> dict[str, Any]:
         """All the names. It is one dictionary, so that hidden functions see the current values."""
@@ -138,6 +142,13 @@ class Namespace:
 
     def refuse_rebinding(self) -> None:
         """Checks must not have passed on a hidden object where readers see a different one."""
+        for name in sorted(self.given.keys() & self.shown.keys()):
+            if not alike(declared := self.given[name], self.shown[name]):
+                del self.given[name]  # once is enough to report it
+                raise CheckError(
+                    f"the text gives {name} as {declared}, and this code gives it another value; "
+                    "make them agree, or rename one of the two"
+                )
         for name in sorted(self.relied_on.keys() & self.shown.keys()):
             if not alike(self.relied_on.pop(name), self.shown[name]):
                 raise CheckError(
@@ -150,14 +161,15 @@ class Namespace:
         for node in tree.body:
             if isinstance(node, ast.Assign) and _is_literal(node.value):
                 raise CheckError(
-                    "a number set here is hidden from readers; set it in code they see"
+                    "a number set here is hidden from readers; declare it in the text with {given}"
                 )
         try:
             self.run(source, scope=scope)
         except BaseException:
             self.broken |= touched_by(tree) - set(self.shown)
             raise
-        if changed := [name for name, value in self.shown.items() if scope[name] is not value]:
+        seen = self.given | self.shown
+        if changed := [name for name, value in seen.items() if scope[name] is not value]:
             raise CheckError(f"set-up changes {changed[0]}, which readers see; use another name")
 
     def evaluate(self, expression: str) -> Any:

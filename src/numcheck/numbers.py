@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -85,6 +86,7 @@ class Written:
     suffix: str = ""
     hedge: str = ""  # such as "about"
     parts: int = 1  # ten, in "three in ten"
+    unit: str = ""  # such as " ms", which leaves the value as it is
 
     def shows(self, value: Fraction | None) -> bool:
         if self.hedge and value and self.value:
@@ -123,7 +125,7 @@ class Written:
         separator = next((mark for mark in _SEPARATORS if mark in self.text), "")
         digits = f"{whole:,}".replace(",", separator) + (f".{rest:0{decimals}}" if decimals else "")
         sign = "" if shown >= 0 else "-" if self.text.startswith("-") else "−"
-        return self.hedge + sign + self.prefix + digits + self.suffix
+        return self.hedge + sign + self.prefix + digits + self.suffix + self.unit
 
 
 _SEPARATORS = ",_\u2009\u202f\u00a0"
@@ -141,10 +143,26 @@ def read_number(text: str) -> Written:
     if len(text) <= 80:
         with suppress(KeyError, ZeroDivisionError):
             return _read(text)
+        for unit in _units(text):
+            with suppress(KeyError, ZeroDivisionError):
+                return replace(_read(text.removesuffix(unit)), text=text, unit=unit)
     raise CheckError(
         f"cannot read {text!r} as a number; write it like 1,000, -0.75, 75%, 3/4, "
         "three in four, about 9,000 or undefined"
     )
+
+
+def _units(text: str) -> Iterator[str]:
+    """The endings that may be a unit, shortest first. One that scales the number is no unit."""
+    for start in reversed([*re.finditer(r"\s|(?<=\d)(?=[^\W\d]|[°/-])", text)]):
+        unit = text[start.start() :]
+        parts = re.findall(r"[^\W\d]+", unit)
+        if re.search(r"[\d%]", unit) or re.fullmatch(r"m\b.*|\s?(?:[kKMBT]|[bmt]n)\b.*", unit):
+            return
+        if any(is_number_word(word) or word[:-1] in SCALES for word in map(str.lower, parts)):
+            return
+        if parts or "°" in unit:
+            yield unit
 
 
 def _read(text: str) -> Written:

@@ -19,7 +19,7 @@ from .paragraph import Piece
 from .source import Locator, Place
 from .words import IDIOMS
 
-BIND = "bind it with {num}, or use {lit} if it states no result"
+BIND = "bind it with {num}, declare it with {given} if it is an input, or use {lit} if neither"
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Result:
     numbers: int = 0
     failures: list[tuple[Place, str]] = field(default_factory=list)
     literals: list[tuple[Place, str]] = field(default_factory=list)
+    inputs: list[tuple[Place, str]] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
     phrases_used: set[str] = field(default_factory=set)
 
@@ -55,7 +56,7 @@ class Page:
             found = re.finditer(rf"\b(?:{phrase})(?!\w)", text, re.IGNORECASE)
             return any(match.start() <= span[0] and span[1] <= match.end() for match in found)
 
-        if is_a_name(text, span) or covers(IDIOMS):
+        if is_a_name(text, span, self.terms) or covers(IDIOMS):
             return True
         phrases, words = self.env.config.numcheck_phrases, text[slice(*span)]
         if re.search(r"[^A-Za-z -]", words):  # no wildcard ever spares digits

@@ -12,7 +12,7 @@ from docutils import nodes
 from .markup import claim
 from .source import Place
 
-# In a paragraph's text, these stand for a {num}, and for any other role, formula or inline code.
+# In a paragraph's text, these stand for a marked number, and for any other role, formula or code.
 NUMBER, OTHER = "\ue000", "\ue001"
 _FULL_STOP = re.compile(r"(?<!\bal)(?<!\be\.g)(?<!\bi\.e)[.?!][\"”)]?(?= |$)|$")
 
@@ -27,7 +27,7 @@ class Piece:
     def __str__(self) -> str:
         if isinstance(self.content, str):
             return self.content
-        return NUMBER if self.content.get("role") == "num" else OTHER
+        return NUMBER if self.content.get("role") in ("num", "given") else OTHER
 
 
 class Paragraph:

@@ -11,7 +11,7 @@ from typing import cast
 from docutils import nodes
 from sphinx import addnodes
 
-from .checks import code, figures, maths, prose, terms, unbound, wording
+from .checks import code, figures, inputs, maths, prose, terms, unbound, wording
 from .isolation import isolated
 from .markup import adopt_comments, chart, claim, computed, hidden_code
 from .namespace import PROMPT
@@ -35,6 +35,7 @@ TEXT_ATTRIBUTES = ("alt", "reftitle", "caption", "content", "explanation")
 
 def check(page: Page) -> Result:
     adopt_comments(page.document)
+    inputs.declare_all(page)
     page.namespace.expect(code.sources(page.document))
     with isolated(Path(page.document["source"]).parent):
         visit(page, page.document)

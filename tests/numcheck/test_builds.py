@@ -23,7 +23,7 @@ def test_totals_and_the_list_of_exemptions(build):
     assert "index.md:9: {lit} 1927" in log
     assert (
         "numcheck: 2 doctests, 1 prose number, 0 comparisons, 0 equations, 0 figures, "
-        "1 {lit} exemption; 0 failures"
+        "0 declared inputs, 1 {lit} exemption; 0 failures"
     ) in log
 
 

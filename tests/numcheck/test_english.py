@@ -38,6 +38,13 @@ See [doi:10.1001/jamainternmed.2021.2626](https://doi.org/10.1001/x), 181(8), 10
 One way is to give each patient one row. There is one positive class, and one of them is rare.
 With better features, recall is {num}`60% = c.recall` for an eight.
 At {num}`60% = c.recall`, two more options lead to a division by zero, for a label `0` or `1`.
+ResNet-50 and gpt-4o-mini were tried, and Llama 3.1 8B came last, behind Claude 3.5 Sonnet.
+Llama 3 was served on Ubuntu 24.04, and an HTTP 404 error follows RFC 9110 and ISO 8601.
+Run `pip install x==1.2.0`, or use scikit-learn 1.4.2 and `numpy>=1.26`, with 8-bit weights.
+Pass `k=5`, or call `sample_size(0.85, margin=0.05)` and read `scores[:10]`.
+YOLO reports mAP50-95 and mAP@0.5 for the top 10 boxes.
+Its top-5 accuracy is {num}`60% = c.recall`.
+It takes {num}`600 ms = c.tp`, or {num}`0.6s = c.recall`, for {num}`400 misses = c.fn`.
 There are two kinds of error, and the two mistakes have different costs.
 """
 RESULTS = r"""
@@ -71,6 +78,15 @@ So $1/3$ are wrong.
 There are {num}`200 = c.fp` misses.
 It misses {num}`200 = c.fp`.
 It has {num}`400 = c.fn` more false alarms.
+It has {num}`200 misses = c.fp`.
+In Cardiff 300 people were stopped.
+Label 300 cases.
+Only 12 failed.
+It has TP 600 and few errors.
+It reached AUC 0.83 on the test set.
+We gave Llama 300 questions.
+It scored ResNet 83% on these.
+It found `tp=60`.
 The false negative rate is {num}`60% = c.recall`.
 """
 

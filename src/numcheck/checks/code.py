@@ -123,11 +123,24 @@ def _as_traceback(error: Exception, shown: list[str]) -> str:
 
 
 def check_quotation(page: Page, place: Place, text: str) -> None:
-    """Inline code may hold a number in a name, a label, a switch or the page's own code."""
+    """Inline code may hold a number in a name, a label, a setting or the page's own code."""
     blocks = [found for node, found in page.program.items() if not isinstance(node, UNSEEN)]
     program = "\n".join(example.source for block in blocks for example in block)
     quoted = re.search(rf"(?<!\w){re.escape(text)}(?!\w|\.\d)", program)
     is_plain = re.fullmatch(r"[A-Za-z_]\w*(=-?[01])?|-?[01]", text)
-    if not (is_plain or (quoted and re.search(r"[=(\[]", text))):
+    if not (is_plain or _is_a_setting(page, text) or (quoted and re.search(r"[=(\[]", text))):
         fix = f"quote the page's own code, bind it with {{num}}, or write {{lit}}`` `{text}` ``"
         page.refuse(place, text, fix)
+
+
+def _is_a_setting(page: Page, text: str) -> bool:
+    """Whether this is a call, an index or keyword arguments, like `k=5`, and names no measure."""
+    measures = {name for names in page.terms.values() for name in names}
+    try:
+        call = ast.parse(f"call({text.removeprefix('.')})", mode="eval").body
+    except (SyntaxError, ValueError):
+        return False
+    if not isinstance(call, ast.Call) or any(key.arg in measures for key in call.keywords):
+        return False
+    is_code = all(isinstance(part, ast.Call | ast.Subscript) for part in call.args)
+    return is_code and not (call.keywords and " = " in text)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from functools import partial
-from typing import cast
 
 from docutils import nodes
 
@@ -14,14 +13,16 @@ from ..markup import claim
 from ..numbers import CheckError, describe, exact, read_number
 from ..page import Page
 from ..source import Place
-from ..words import SCALES
-from . import claims
+from . import claims, inputs
 
 
 def visit_claim(page: Page, node: claim, place: Place) -> None:
     role, expression = node["role"], node["expression"]
     if role == "lit":
         page.result.literals.append((place, node.astext()))
+        return
+    if role == "given":
+        page.attempt(place, partial(inputs.check, page, node, place))
         return
     if not expression:
         page.fail(place, f"write {{{role}}}`text = expression`, with a space on each side of =")
@@ -36,7 +37,7 @@ def visit_claim(page: Page, node: claim, place: Place) -> None:
 
 
 def check_number(page: Page, node: claim, place: Place) -> None:
-    text, expression = _with_neighbours(node), node["expression"]
+    text, expression = node.with_neighbours(), node["expression"]
     written, found = read_number(text), page.namespace.evaluate(expression)
     try:
         value = exact(found)
@@ -67,18 +68,3 @@ def _offer_edit(page: Page, node: claim, place: Place, text: str, right: str) ->
     reread = f"{old} is now {new}: " + " ".join(line for line in sentences if old in line)
     for before, after in ("`", f" = {node['expression']}`"), ("", f"<!-- = {node['expression']} "):
         page.result.edits.append(Edit(place, before, old, after, new, reread))
-
-
-def _with_neighbours(node: claim) -> str:
-    """A claim's number as readers see it, with any sign or scale just outside the role."""
-    before, after, part = "", "", cast(nodes.Element, node)
-    while isinstance(part, nodes.Inline):
-        siblings, i = part.parent.children, part.parent.index(part)
-        before = "".join(sibling.astext() for sibling in siblings[max(i - 2, 0) : i]) + before
-        after += "".join(sibling.astext() for sibling in siblings[i + 1 : i + 2])
-        part = part.parent
-    sign = re.search(r"(?<![\w%])([-−–]|minus )[$£€]?$", before)  # after a word, a dash is no sign
-    percent = re.match(r"\s?\\?%|\s(percent|per cent)\b", after)
-    scale = re.match(rf"\w+|\s({'|'.join(SCALES)})\b", after)
-    suffix = "%" if percent else scale[0].replace("\n", " ") if scale else ""
-    return ("-" if sign else "") + node.astext() + suffix

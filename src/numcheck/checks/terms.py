@@ -15,6 +15,8 @@ from ..page import Page
 from ..source import Place
 
 Cell = tuple[str, str]  # its text and, if it holds a single number, that number's expression
+# After a modifier such as "top-5", a term is the name of another measure.
+UNQUALIFIED = r"(?<!-[\dk] )(?<!-\d\d )"
 
 
 def _result_name(node: ast.expr) -> str | None:
@@ -44,7 +46,8 @@ def measured(page: Page, expression: str) -> str | None:
 
 def named_in(page: Page, text: str) -> list[str]:
     """The terms in a text. One before an article is a verb, as in "misses the target"."""
-    return re.findall(rf"{words.any_of(page.terms)}(?! (?:the|an?|its)\b)", text.lower())
+    term = UNQUALIFIED + words.any_of(page.terms)
+    return re.findall(rf"{term}(?! (?:the|an?|its)\b)", text.lower())
 
 
 def mismatch(page: Page, speaker: str, term: str, expression: str) -> str:

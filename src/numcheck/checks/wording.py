@@ -41,9 +41,12 @@ def _wrong_way(paragraph: Paragraph) -> Iterator[tuple[int, str]]:
 
 def _misnamed(page: Page, paragraph: Paragraph) -> Iterator[tuple[int, str]]:
     """A number that the words beside it call one term, and whose expression gives another."""
-    term = words.any_of(page.terms)
+    term = terms.UNQUALIFIED + words.any_of(page.terms)
     for number in re.finditer(NUMBER, paragraph.text):
         before, after = paragraph.around(*number.span())
+        role = paragraph.role(number.start())
+        with suppress(CheckError):  # the role reports it
+            after = read_number(role.astext()).unit + after
         joint = r"(?:, which is (?:its|the)| more| fewer| extra| are| were)?"
         called = re.match(rf"{joint} ({term})", after, re.IGNORECASE)
         # In "the mean of precision and recall is", neither term names the number.
@@ -51,7 +54,7 @@ def _misnamed(page: Page, paragraph: Paragraph) -> Iterator[tuple[int, str]]:
             rf"{term}(?:,| and| or| over| times| plus| minus) {term}", "", before, flags=re.I
         )
         called = called or re.search(rf"({term}){_LINK}", alone, re.IGNORECASE)
-        expression = paragraph.role(number.start())["expression"]
+        expression = role["expression"]
         name = terms.measured(page, expression)
         if called and name and name not in page.terms[called[1].lower()]:
             yield number.start(), terms.mismatch(page, "the text", called[1], expression)
