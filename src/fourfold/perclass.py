@@ -11,8 +11,9 @@ from .counting import count_items, count_label_sets
 from .counts import Counts, Origin
 from .formulas import CELLS, METRICS
 from .names import known_metric
-from .read.classes import Side, by_spelling, in_order, joined_spellings, read_class_list
+from .read.classes import Side, in_order, read_class_list
 from .read.rows import read_rows
+from .read.suspects import by_spelling, joined_spellings
 from .read.values import Array, Label, Values, listing, plain, suggestion
 from .result import Result
 from .sample import Batches, Sampling

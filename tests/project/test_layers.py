@@ -7,7 +7,8 @@ from pathlib import Path
 import fourfold
 
 SOURCE = Path(__file__).parents[2] / "src"
-ORDER = """read.values read.columns read.labels read.classes read.rows read.tables read.sets
+ORDER = """read.values read.columns read.labels read.suspects read.classes
+read.rows read.tables read.sets
 names formulas sample tally counting ranking
 stats.exact stats.clusters stats.intervals stats.estimates stats.areas stats.guarantees
 planning averages

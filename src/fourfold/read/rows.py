@@ -7,9 +7,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from .classes import BLANKS, read_class_list, require_one_type
+from .classes import read_class_list, require_one_type
 from .columns import UNANSWERED, Given, is_fresh, read_given, read_numbers
 from .labels import Column, read_codes
+from .suspects import BLANKS
 from .values import MOST_CASES, Array, Label
 
 LIGHTEST = 1e-100  # squares of weights must not vanish

@@ -1,0 +1,116 @@
+"""Labels that look like mistakes: blanks, footers, scores, and one class spelt in two ways."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
+from typing import Any, NoReturn
+from unicodedata import normalize
+
+from .columns import UNANSWERED
+from .labels import LIST_THEM, OR_ONE_CLASS, Columns, where
+from .values import Label, Labels
+
+# What programs and people write in an empty cell.
+BLANKS = {"", "nan", "NaN", "NAN", "NaT", "<NA>", "\\N"}
+BLANKS |= {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?"}
+# These also name real classes. Beside only one other label, as "-" is beside "+", they are classes.
+MAYBE_BLANKS = {"NA", "N/A", "n/a", "None", "null", "Null", "NULL", "-", "--", "–", "—", "?"}
+LOOKS_BLANK = "it looks like a missing value"
+SYNONYMS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+SCORE = re.compile(r"\s*-?(0?[.,]\d*[1-9]\d*|\d([.,]\d+)?[eE]-\d+)\s*")
+# A spreadsheet's footer has a capital. A plain "total" is a common class, as in reading receipts.
+FOOTER = re.compile(r"\s*(?=[A-Z]|grand)(?i:(grand|sub)?[ _-]?totals?)[\s:]*")
+PADDING = -100  # the label that PyTorch's losses ignore
+
+
+def refuse_suspects(columns: Columns, seen: Sequence[Labels], classes: Sequence[Any]) -> None:
+    """Refuse labels that are probably not classes, or are one class spelt in two ways.
+
+    Each check is triggered by labels that occur, and never by a label's absence, frequency or
+    position. Any batch of accepted rows is therefore accepted too.
+    """
+
+    def refuse(label: Label, problem: str, fix: str = "") -> NoReturn:
+        fix = fix or _how_to_clean(label, columns, seen[0])
+        pasted = f"pass labels={list(classes)} {OR_ONE_CLASS}"
+        raise ValueError(
+            f"{where(label, columns)}, and {problem}. If it is a class of its own, "
+            f"{pasted if len(pasted) < 170 else LIST_THEM}. Otherwise, {fix}"
+        )
+
+    if PADDING in set(seen[0]):
+        refuse(PADDING, "it looks like padding")
+    if classes and isinstance(classes[0], str):
+        for label in filter(FOOTER.fullmatch, classes):  # first, as its other cells may be blank
+            refuse(label, "it looks like a table's footer", "drop such rows from every argument")
+        for label in classes:
+            if label.strip() in BLANKS or (label.strip() in MAYBE_BLANKS and len(classes) > 2):
+                refuse(label, LOOKS_BLANK)
+        for label in filter(SCORE.fullmatch, map(str, chain(*seen[1:]))):
+            refuse(label, "it looks like a score", "convert it to a number, and apply a threshold")
+        for a, b in two_spellings(classes):
+            refuse(b, _look_alike(a, b), "spell it one way")
+
+
+def refuse_unlisted(label: Any, listed: Labels, columns: Columns, actual: Labels) -> NoReturn:
+    fix = f"if it marks padding or a missing value, {_how_to_clean(label, columns, actual)}"
+    for a, b in two_spellings([*listed, label]):
+        if b == label:
+            fix = f"{_look_alike(a, b)}, so spell it one way"
+    raise ValueError(
+        f"{where(label, columns)}, which labels= does not list. If it is a class of its own, list "
+        f"it, and call only() on the result to average over the others. Otherwise, {fix}"
+    )
+
+
+def by_spelling(classes: Sequence[Any]) -> dict[str, str]:
+    """Text labels, each under the form that all of its spellings share."""
+    return {_spelling(label): label for label in classes if isinstance(label, str)}
+
+
+def joined_spellings(first: Mapping[str, str], second: Mapping[str, str]) -> Mapping[str, str]:
+    """The labels of two batches, which are refused if they would have been in a single batch."""
+    small, large = sorted([first, second], key=len)
+    if small.items() <= large.items():
+        return large
+    both = {**large, **small}
+    odd = [(x, _look_alike(large[key], x)) for key, x in small.items() if large.get(key, x) != x]
+    if len(both) > 2:
+        odd += [(x, LOOKS_BLANK) for x in MAYBE_BLANKS if both.get(_spelling(x), "").strip() == x]
+    for label, problem in odd:
+        raise ValueError(
+            f"one batch has {label!r}, and {problem}. If it is a class of its own, "
+            "list it in every batch's labels=. Otherwise, correct it before counting"
+        )
+    return both
+
+
+def two_spellings(classes: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    """Pairs of text labels that are probably one class."""
+    if classes and isinstance(classes[0], str):
+        first: dict[str, str] = {}
+        for label in classes:
+            if (earlier := first.setdefault(_spelling(label), label)) != label:
+                yield earlier, label
+
+
+def _spelling(label: str) -> str:
+    text = normalize("NFKC", label).casefold().replace("_", " ")
+    text = " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())  # invisible marks
+    if text.endswith((".", ".0", ".00")) and text[0] != ".":
+        text = text.rpartition(".")[0]
+    if text.isdigit():  # spreadsheets drop leading zeros
+        return text.lstrip("0") or "0"
+    return SYNONYMS.get(text, text)
+
+
+def _look_alike(a: str, b: str) -> str:
+    escaped = "" if (a + b).isascii() else f" ({a!a} and {b!a})"
+    return f"it and {a!r} look like one label{escaped}"
+
+
+def _how_to_clean(label: Label, columns: Columns, actual: Labels) -> str:
+    if columns[0].starts is not None:
+        return "take it out of the rows that hold it"
+    drop = "drop the rows where actual has it from every argument"
+    return drop if label in actual else UNANSWERED
