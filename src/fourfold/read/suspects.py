@@ -1,4 +1,8 @@
-"""Labels that look like mistakes: blanks, footers, scores, and one class spelt in two ways."""
+"""Labels that look like mistakes: blanks, footers, scores, and one class spelt in two ways.
+
+The rules are plain data, and the patterns are valid in JavaScript too, so that the site's
+calculator can apply the same ones.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,10 +20,19 @@ BLANKS |= {"#N/A", "#VALUE!", "#REF!", "#DIV/0!", "#NAME?"}
 # These also name real classes. Beside only one other label, as "-" is beside "+", they are classes.
 MAYBE_BLANKS = {"NA", "N/A", "n/a", "None", "null", "Null", "NULL", "-", "--", "–", "—", "?"}
 LOOKS_BLANK = "it looks like a missing value"
-SYNONYMS = {"true": "1", "yes": "1", "false": "0", "no": "0"}
+# The other ways to write a word. An abbreviation has none of its own, because "F" and "N", or "T"
+# and "1", are often different classes.
+SYNONYMS = {
+    "yes": ["1", "y"],
+    "true": ["1", "t"],
+    "no": ["0", "n"],
+    "false": ["0", "f"],
+    "positive": ["pos"],
+    "negative": ["neg"],
+}
 SCORE = re.compile(r"\s*-?(0?[.,]\d*[1-9]\d*|\d([.,]\d+)?[eE]-\d+)\s*")
 # A spreadsheet's footer has a capital. A plain "total" is a common class, as in reading receipts.
-FOOTER = re.compile(r"\s*(?=[A-Z]|grand)(?i:(grand|sub)?[ _-]?totals?)[\s:]*")
+FOOTER = re.compile(r"\s*(([Gg]rand|GRAND|Sub|SUB)[ _-]?[Tt]|T)(otals?|OTALS?)[\s:]*")
 PADDING = -100  # the label that PyTorch's losses ignore
 
 
@@ -64,8 +77,8 @@ def refuse_unlisted(label: Any, listed: Labels, columns: Columns, actual: Labels
 
 
 def by_spelling(classes: Sequence[Any]) -> dict[str, str]:
-    """Text labels, each under the form that all of its spellings share."""
-    return {_spelling(label): label for label in classes if isinstance(label, str)}
+    """Text labels, each under every one of its `spellings`."""
+    return {key: x for x in classes if isinstance(x, str) for key in spellings(x)}
 
 
 def joined_spellings(first: Mapping[str, str], second: Mapping[str, str]) -> Mapping[str, str]:
@@ -75,8 +88,8 @@ def joined_spellings(first: Mapping[str, str], second: Mapping[str, str]) -> Map
         return large
     both = {**large, **small}
     odd = [(x, _look_alike(large[key], x)) for key, x in small.items() if large.get(key, x) != x]
-    if len(both) > 2:
-        odd += [(x, LOOKS_BLANK) for x in MAYBE_BLANKS if both.get(_spelling(x), "").strip() == x]
+    if len(labels := set(both.values())) > 2:
+        odd += [(x, LOOKS_BLANK) for x in sorted(labels) if x.strip() in MAYBE_BLANKS]
     for label, problem in odd:
         raise ValueError(
             f"one batch has {label!r}, and {problem}. If it is a class of its own, "
@@ -90,18 +103,20 @@ def two_spellings(classes: Sequence[Any]) -> Iterator[tuple[str, str]]:
     if classes and isinstance(classes[0], str):
         first: dict[str, str] = {}
         for label in classes:
-            if (earlier := first.setdefault(_spelling(label), label)) != label:
-                yield earlier, label
+            for key in spellings(label):
+                if (earlier := first.setdefault(key, label)) != label:
+                    yield earlier, label
 
 
-def _spelling(label: str) -> str:
+def spellings(label: str) -> list[str]:
+    """The plain forms of a label. Two labels that share one are probably the same class."""
     text = normalize("NFKC", label).casefold().replace("_", " ")
     text = " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())  # invisible marks
     if text.endswith((".", ".0", ".00")) and text[0] != ".":
         text = text.rpartition(".")[0]
     if text.isdigit():  # spreadsheets drop leading zeros
-        return text.lstrip("0") or "0"
-    return SYNONYMS.get(text, text)
+        return [text.lstrip("0") or "0"]
+    return SYNONYMS.get(text, [text])
 
 
 def _look_alike(a: str, b: str) -> str:
