@@ -24,6 +24,8 @@ from .stats.exact import Interval, interval_of
 from .stats.intervals import Ends, class_ends, ends, ends_at, moved
 from .tally import Tally
 
+Group = Side  # its name in the pickles of release 0.1
+
 
 @dataclass(frozen=True, eq=False)
 class Origin:
@@ -148,24 +150,24 @@ class Counts(Formulas[float], Result):
         return not math.isnan(self.tn)
 
     @property
-    def _rows(self) -> Origin | None:
-        return vars(self).get("_origin")
+    def origin(self) -> Origin | None:
+        return self._origin  # type: ignore[attr-defined, no-any-return]
 
     @property
     def _items(self) -> Tally:
-        if self.has_negatives or not self._rows:
+        if self.has_negatives or not self.origin:
             raise ValueError("by_row needs rows of items; count them with Counts.from_items")
-        return self._rows.tally
+        return self.origin.tally
 
     def _batches(self) -> Batches[Sample]:
-        if self._rows:
-            return self._rows.batches
+        if self.origin:
+            return self.origin.batches
         amounts = np.array(self._cells(), float if self.reweighted else np.int64)
         return Batches(Sample(list(np.eye(4, dtype=bool)), amounts))
 
     @cached_property
     def sampling(self) -> Sampling:  # type: ignore[override]
-        if origin := self._rows:
+        if origin := self.origin:
             return (origin.among[0] if origin.among else origin.tally).sampling
         return Sampling(rescaled=self.reweighted)
 
@@ -189,9 +191,9 @@ class Counts(Formulas[float], Result):
         other = Side.REST if unseen else self.negative
         cells: dict[str, Any] = dict(zip(CELLS, self._cells()[::-1], strict=True))
         swapped = replace(self, **cells, positive=other, negative=self.positive, _origin=None)
-        if self._rows is None:
+        if self.origin is None:
             return swapped
-        sample = self._rows.batches.join()
+        sample = self.origin.batches.join()
         return Origin(swapped, Batches(sample.with_outcomes(*sample.outcomes[::-1]))).attached()
 
     def at_prevalence(self, prevalence: float) -> Counts:
@@ -221,7 +223,9 @@ class Counts(Formulas[float], Result):
         return interval_of(record.of(self), self._ends(record, confidence))
 
     def _ends(self, metric: Metric, confidence: float) -> Ends:
-        return self._rows.ends(metric, confidence) if self._rows else ends(metric, self, confidence)
+        return (
+            self.origin.ends(metric, confidence) if self.origin else ends(metric, self, confidence)
+        )
 
     def to_dict(self) -> dict[str, Any]:
         """The counts, metrics and intervals as flat, strict JSON, with ``None`` for undefined.
@@ -242,12 +246,12 @@ class Counts(Formulas[float], Result):
             # Pooling classes, as a micro average does, counts each row once for each class.
             cells["tn"] = math.nan
             return Counts(**cells, positive=Side.EACH, negative=Side.REST, reweighted=True)
-        kinds = {(c.has_negatives, c.has_negatives or not c._rows) for c in (self, other)}
+        kinds = {(c.has_negatives, c.has_negatives or not c.origin) for c in (self, other)}
         if len(kinds) > 1:
             raise ValueError("cannot add items, or counts with no tn, to others; count all alike")
         reweighted = self.reweighted or other.reweighted
         total = Counts(**cells, **shared_classes(self, other), reweighted=reweighted)
-        if self._rows is other._rows is None:
+        if self.origin is other.origin is None:
             return total
         return Origin(total, self._batches() + other._batches()).attached()
 
@@ -265,7 +269,7 @@ class Counts(Formulas[float], Result):
         return f"Counts({cells})"
 
     def _report(self) -> Blocks:
-        of_items = self._rows and not self.has_negatives
+        of_items = self.origin and not self.has_negatives
         return reports.of_counts(self, self._items.sample if of_items else None)
 
 
