@@ -1,6 +1,5 @@
 """Precision, recall and F1, as arithmetic on four counts."""
 
-from . import pickles as pickles
 from .averages import Average
 from .comparison import Comparison, compare, difference
 from .confusion import Confusion

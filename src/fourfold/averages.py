@@ -138,7 +138,7 @@ MEANS: dict[str, Maker] = {"macro": Macro, "weighted": Weighted, "micro": pooled
 
 def estimate(name: str, tally: Tally) -> OfCounts:
     """An average such as "macro.f1", or a metric of a whole matrix."""
-    if name in SAME_AS_ACCURACY and not tally.stored:
+    if name in SAME_AS_ACCURACY and tally.is_matrix:
         right = np.equal(*tally.sample.outcomes)
         never = np.zeros_like(right)
         sample = tally.sample.with_outcomes(right, ~right, never, never)

@@ -27,6 +27,7 @@ from .show.layout import Reported, jsonable
 from .stats.areas import AREAS
 from .stats.estimates import Estimate
 from .stats.exact import Interval, z_score
+from .stored import Stored
 from .tally import Tally
 
 # Prevalence is the same for both models, and a likelihood ratio can be infinite.
@@ -39,7 +40,7 @@ LEAST_Z, MOST_Z = 1e-9, 7.0
 
 
 @dataclass(frozen=True)
-class Comparison(Reported):
+class Comparison(Reported, Stored):
     """What :func:`compare` or :func:`difference` found.
 
     The interval excludes zero exactly when ``winner`` is set.
@@ -211,13 +212,15 @@ def _scored_class(metric: str, tally: Tally, positive: Label) -> Label:
     if positive is not None and positive not in classes:
         hint = suggestion(positive, classes) or "; compare on rows that have it"
         raise ValueError(f"positive is {positive!r}, but the labels are {listing(classes)}{hint}")
-    return positive if metric in OF_A_CLASS and (metric != "accuracy" or tally.stored) else None
+    return (
+        positive if metric in OF_A_CLASS and (metric != "accuracy" or not tally.is_matrix) else None
+    )
 
 
 def _estimate(metric: str, options: dict[str, float], tally: Tally, positive: Label) -> Estimate:
     if positive is not None:
         return pooled(find_metric(metric, options), tally.only([positive]), tally.of_items)
-    if metric in OF_A_CLASS and tally.stored:
+    if metric in OF_A_CLASS and not tally.is_matrix:
         return pooled(find_metric(metric, options), tally)
     return estimate(metric, tally)
 

@@ -230,6 +230,9 @@ class Cells(Formulas[Any]):
     tn: Any
 
 
+CountArrays = Cells  # its name in the pickles of release 0.1
+
+
 def counts_with(change: Callable[..., Any], *counts: Formulas[Any]) -> Cells:
     """Apply a function to the TP of each of the counts, then to the FP, and so on."""
     return Cells(*(change(*(getattr(c, cell) for c in counts)) for cell in CELLS))

@@ -154,10 +154,10 @@ class PerClass(Result):
     @property
     def by_row(self) -> Average:
         """The mean over rows, which treats an empty row as :attr:`macro` does an absent class."""
-        return average("by_row", self._rows())
+        return average("by_row", self._tally_with_rows())
 
-    def _rows(self) -> Tally:
-        if self._tally.lost_total is not None:
+    def _tally_with_rows(self) -> Tally:
+        if not self._tally.has_rows:
             raise ValueError("release 0.1 stored label sets without their rows; count them again")
         return self._tally
 
@@ -171,10 +171,10 @@ class PerClass(Result):
         """The confidence interval of an average, such as ``"macro.f1"``."""
         known_metric(metric, self._summaries)
         self.sampling.require_sample("an interval")
-        return estimate(metric, self._rows()).interval(confidence)
+        return estimate(metric, self._tally_with_rows()).interval(confidence)
 
     def _interval_if_any(self, metric: str) -> Interval | None:
-        return super()._interval_if_any(metric) if self._tally.lost_total is None else None
+        return super()._interval_if_any(metric) if self._tally.has_rows else None
 
     def to_dict(self) -> dict[str, Any]:
         """Strict JSON, from which ``pandas.DataFrame(result.to_dict()["classes"])`` is a table.

@@ -1,15 +1,15 @@
-"""Opens the pickles of earlier releases. Importing it teaches the classes their old layouts."""
+"""Turns what the pickles of earlier releases hold into today's attributes."""
 
-from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from . import counts, formulas
 from .comparison import Comparison
+from .counts import Counts, Origin
+from .formulas import Cells
 from .perclass import PerClass
 from .ranking import Ranking
-from .read.classes import Side
 from .read.values import plain
 from .sample import Batches, Sample
 from .stats.exact import Interval
@@ -19,9 +19,25 @@ from .tally import Marks, Tally
 State = dict[str, Any]
 
 
+def upgraded(owner: object, state: State) -> State:
+    """The attributes for an object that is being unpickled. Today's layout passes unchanged."""
+    match owner:
+        case Counts():
+            return _counts(state)
+        case Comparison():
+            return state | {"interval": Interval(*state["interval"])}  # once a plain tuple
+        case Sweep():
+            return _sweep(state)
+        case PerClass():
+            return _per_class(state)
+        case Tally():
+            return _tally(state)
+    return state
+
+
 def _counts(state: State) -> State:
     if rows := state.pop("_sample", None):
-        state["_origin"] = counts.Origin(counts.Counts(**state), rows)
+        state["_origin"] = Origin(Counts(**state), rows)
     return state
 
 
@@ -38,22 +54,29 @@ def _per_class(state: State) -> State:
     return {"_batches": Batches(tally), "labels": state["labels"]}
 
 
+def _tally(state: State) -> State:
+    if "stored" in state:
+        state["explicit_marks"] = state.pop("stored")
+    # A later release that opened label sets of 0.1, and stored them again, kept their total here.
+    if (total := state.pop("lost_total", None)) is not None:
+        state |= {"sample": _padded(state["sample"], total), "has_rows": False}
+    return state
+
+
 def _first_tally(state: State) -> Tally:
     """Release 0.1 kept NumPy's dates as labels, and of label sets only each class's counts."""
     labels = list(map(plain, state["labels"]))
     if "_cells" in state:
         return Tally(labels, Sample(state["_cells"].codes, state["_cells"].counts))
-    cells, each = state["_counts"], np.arange(len(labels))
-    marks = Marks(0 * each, each, formulas.Cells(cells.tp, cells.fp, cells.fn, 0 * each))
-    return Tally(labels, Sample((), np.ones(1, cells.tp.dtype)), marks, lost_total=state["total"])
+    # One line carries the counts of every class.
+    cells, zeros = state["_counts"], np.zeros(len(labels), dtype=int)
+    marks = Marks(zeros, np.arange(len(labels)), Cells(cells.tp, cells.fp, cells.fn, zeros))
+    sample = _padded(Sample((), np.ones(1, cells.tp.dtype)), state["total"])
+    return Tally(labels, sample, marks, has_rows=False)
 
 
-def _install(cls: Any, upgrade: Callable[[State], State]) -> None:
-    cls.__setstate__ = lambda self, state: self.__dict__.update(upgrade(state))
-
-
-vars(counts)["Group"], vars(formulas)["CountArrays"] = Side, formulas.Cells  # their names in 0.1
-_install(counts.Counts, _counts)
-_install(Comparison, lambda state: state | {"interval": Interval(*state["interval"])})
-_install(Sweep, _sweep)
-_install(PerClass, _per_class)
+def _padded(sample: Sample, total: float) -> Sample:
+    """With one more line, which marks no class and brings the sample to this many rows."""
+    rest = total - sample.amounts.sum()
+    squares = None if sample.squares is None else np.append(sample.squares, rest)
+    return replace(sample, amounts=np.append(sample.amounts, rest), squares=squares)

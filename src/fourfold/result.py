@@ -8,9 +8,10 @@ from .names import HasMetrics
 from .sample import Sampling
 from .show.layout import Reported, jsonable
 from .stats.exact import Interval
+from .stored import Stored
 
 
-class Result(Reported, HasMetrics):
+class Result(Reported, HasMetrics, Stored):
     """Results of batches add, and a result's metrics have confidence intervals."""
 
     sampling: Sampling

@@ -12,6 +12,7 @@ from .formulas import Cells, counts_with
 from .read.classes import merged_classes, positions, require_one_type
 from .read.values import Array, Label, Labels, chunks, listing, plain
 from .sample import Sample, Sampling, recoded
+from .stored import Stored
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,15 +39,19 @@ class Marks:
 
 
 @dataclass(frozen=True, eq=False)
-class Tally:
-    """With no `stored` marks, the sample's outcomes are an actual and a predicted class."""
+class Tally(Stored):
+    """A sample with named classes.
+
+    In a confusion matrix, a line's outcomes are an actual and a predicted class, from which its
+    marks follow. Label sets, items and picked classes have `explicit_marks` instead.
+    """
 
     labels: Labels
     sample: Sample
-    stored: Marks | None = None
+    explicit_marks: Marks | None = None
     of_items: bool = False  # a row may hold many cases of a class, and there are no negatives
     left_out: Labels = ()
-    lost_total: float | None = None  # release 0.1 kept no rows of label sets, but only their number
+    has_rows: bool = True  # if not, only the sums are right, and the lines mean nothing
     unlisted: bool = False  # the user named no classes, so these may include mistakes
 
     @classmethod
@@ -59,9 +64,14 @@ class Tally:
         return len(self.sample)
 
     @property
+    def is_matrix(self) -> bool:
+        """Whether each row has one actual and one predicted class, and no class is left out."""
+        return self.explicit_marks is None
+
+    @property
     def marks(self) -> Marks:
-        if self.stored:
-            return self.stored
+        if self.explicit_marks:
+            return self.explicit_marks
         actual, predicted = self.sample.outcomes
         lines, right = np.arange(len(self)), actual == predicted
         # Each line marks its actual class, and a wrong one marks its predicted class too.
@@ -73,12 +83,13 @@ class Tally:
     @property
     def has_rows_of_several(self) -> bool:
         """Whether these are label sets or items, whose rows are still known."""
-        return not self.sample.outcomes and self.lost_total is None
+        return not self.sample.outcomes and self.has_rows
 
     @property
     def total(self) -> float:
         """The number of rows, or the sum of their weights."""
-        return self.sample.amounts.sum().item() if self.lost_total is None else self.lost_total
+        total: float = self.sample.amounts.sum().item()
+        return total
 
     @cached_property
     def cells(self) -> Cells:
@@ -87,10 +98,12 @@ class Tally:
 
     def add_up(self, amounts: Array, total: float) -> Cells:
         """Each class's cells, if the lines count for these amounts."""
-        dtype = np.result_type(amounts, self.stored.cells.tp if self.stored else bool)
+        dtype = np.result_type(
+            amounts, self.explicit_marks.cells.tp if self.explicit_marks else bool
+        )
         tp, fp, fn = sums = np.zeros((3, len(self.labels)), dtype)
-        if self.stored:
-            self.stored.add_to(sums, amounts)
+        if self.explicit_marks:
+            self.explicit_marks.add_to(sums, amounts)
         else:
             for part in chunks(len(self)):  # spares the memory that the marks would take
                 actual, predicted = (codes[part] for codes in self.sample.outcomes)
@@ -111,7 +124,7 @@ class Tally:
     @cached_property
     def sampling(self) -> Sampling:
         found = self.sample.sampling
-        if self.lost_total is not None and found.weighted:
+        if found.weighted and not self.has_rows:
             return Sampling(rescaled=True)
         if self.of_items and found.groups is None and not found.rescaled:
             return replace(found, groups=self.sample.rows, unit="row")
@@ -128,7 +141,7 @@ class Tally:
         kept, chosen = label < len(labels), set(labels)
         marks = Marks(marks.line[kept], label[kept], counts_with(lambda c: c[kept], marks.cells))
         left_out = [*self.left_out, *(other for other in self.labels if other not in chosen)]
-        return replace(self, labels=labels, stored=marks, left_out=left_out)
+        return replace(self, labels=labels, explicit_marks=marks, left_out=left_out)
 
     def pooled(self) -> Sample:
         """With a row's TP, FP and FN over all the classes as its outcome, and any TN of one."""
@@ -157,7 +170,7 @@ class Tally:
         labels = merged_classes([part.labels for part in parts])
         codes = recoded([part.labels for part in parts], labels)
         unlisted = all(part.unlisted for part in parts)
-        if not parts[0].stored:
+        if parts[0].is_matrix:
             samples = [
                 part.sample.with_outcomes(*(code[side] for side in part.sample.outcomes))
                 for part, code in zip(parts, codes, strict=True)
@@ -166,12 +179,17 @@ class Tally:
         left_out = list(dict.fromkeys(chain.from_iterable(part.left_out for part in parts)))
         marks = [part.marks for part in parts]
         starts = np.cumsum([0, *map(len, parts[:-1])])
-        stored = Marks(
+        joined = Marks(
             np.concatenate([m.line + start for m, start in zip(marks, starts, strict=True)]),
             np.concatenate([code[m.label] for m, code in zip(marks, codes, strict=True)]),
             counts_with(lambda *cells: np.concatenate(cells), *(m.cells for m in marks)),
         )
-        lost = any(part.lost_total is not None for part in parts)
-        total = sum(part.total for part in parts) if lost else None
-        sample = Sample.stacked([part.sample for part in parts])
-        return cls(labels, sample, stored, parts[0].of_items, left_out, total, unlisted)
+        return cls(
+            labels,
+            Sample.stacked([part.sample for part in parts]),
+            explicit_marks=joined,
+            of_items=parts[0].of_items,
+            left_out=left_out,
+            has_rows=all(part.has_rows for part in parts),
+            unlisted=unlisted,
+        )
