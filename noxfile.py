@@ -1,6 +1,7 @@
 """Every task of the project. Plain `nox` runs lint, types, tests and docs."""
 
 import json
+import shutil
 import sys
 import venv
 from itertools import chain
@@ -142,6 +143,15 @@ def inputs(session: nox.Session) -> None:
     """List every number that the text declares as an input, with its source."""
     install(session)
     build_site(session, "-D", "numcheck_list_inputs=1")
+
+
+@nox.session
+def addresses(session: nox.Session) -> None:
+    """At a release, add the site's pages and anchors to those that must keep working."""
+    install(session)
+    shutil.rmtree("build/html", ignore_errors=True)  # it may hold pages that were never released
+    build_site(session)
+    python(session, "-m", "fourfold_site.addresses.released", "build/html", "conf/released.toml")
 
 
 @nox.session

@@ -29,6 +29,7 @@ extensions = [
     "fourfold_site.search.reading",
     "fourfold_site.search",
     "fourfold_site.addresses.moved",
+    "fourfold_site.addresses.released",
     "fourfold_site.addresses.published",
 ]
 myst_enable_extensions = ["colon_fence", "deflist", "dollarmath"]
@@ -41,6 +42,7 @@ trim_doctest_flags = False
 
 pages = tomllib.loads((HERE / "pages.toml").read_text("utf-8"))
 moved = tomllib.loads((HERE / "moved.toml").read_text("utf-8"))
+released = "released.toml"
 
 numcheck_files = ["../README.md"]
 numcheck_examples = "examples"

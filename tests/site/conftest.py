@@ -35,7 +35,7 @@ PATIENCE = 30_000  # milliseconds, which only a failing test waits out
 BUILD = """
 import sys
 from sphinx.application import Sphinx
-settings = {"numcheck_files": [], "numcheck_phrases": [], "moved": {}}
+settings = {"numcheck_files": [], "numcheck_phrases": [], "moved": {}, "released": ""}
 app = Sphinx(*sys.argv[1:], settings, status=None)
 app.build()
 sys.exit(app.statuscode)

@@ -12,7 +12,20 @@ from playwright.sync_api import expect
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
-RELEASED = tomllib.loads(Path(__file__).with_name("released.toml").read_text("utf-8"))
+from fourfold_site.addresses import released
+
+CONF = Path(__file__).parents[2] / "conf"
+RELEASED = released.read(CONF / "released.toml")
+MOVES = tomllib.loads((CONF / "moved.toml").read_text("utf-8"))
+# Whether a target has come to rest in the upper part of the screen, or as near as the page allows.
+LANDED = """anchor => {
+    const { top } = document.getElementById(anchor)?.getBoundingClientRect() ?? {};
+    const atFoot = scrollY + innerHeight >= document.documentElement.scrollHeight - 1;
+    const [before, header] = [window.lastTop, document.querySelector(".mobile-header")];
+    window.lastTop = top;
+    const isClear = top >= (header?.offsetHeight ?? 0) - 1 || scrollY === 0;
+    return top === before && isClear && top < (atFoot ? innerHeight : innerHeight / 3);
+}"""
 MOVED = {
     "index": {"renamed": "#kept", "departed": "deep/new#arrived"},
     "deep/gone": {"": "deep/new#arrived", "its-part": "index#kept"},
@@ -37,15 +50,36 @@ def test_every_released_address_leads_somewhere(site, name):
         text = (site / page).read_text("utf-8")
         return "<article" not in text or (anchor and f' id="{anchor}"' not in text)
 
-    assert not [anchor for anchor in ["", *RELEASED[name].split()] if is_lost(anchor)]
+    assert not [anchor for anchor in ["", *RELEASED[name]] if is_lost(anchor)]
 
 
-def build_with(moved, folder):
-    (folder / "deep").mkdir()
-    (folder / "index.md").write_text("# Home\n\n## Kept\n\n```{toctree}\ndeep/new\n```\n", "utf-8")
-    (folder / "deep/new.md").write_text("# New\n\n## Arrived\n", "utf-8")
-    extensions = ["myst_parser", "fourfold_site.addresses.moved"]
-    (folder / "conf.py").write_text(f"{extensions = }\n{moved = }\n", "utf-8")
+def assert_lands(page, address, path, anchor):
+    page.goto("about:blank")  # so that the page loads afresh, as from a link on another site
+    page.goto(address, wait_until="commit")
+    page.wait_for_url(re.compile(re.escape(path)))
+    page.wait_for_function(LANDED, arg=anchor, polling=100)
+
+
+@pytest.mark.parametrize(
+    "name", ["reference/methods", "reference/different", "guide/pr-curve", "changelog"]
+)
+def test_a_former_address_scrolls_to_its_content(visit, address, name):
+    """One move within the page and one away from it, on a phone, where pages are longest."""
+    page = visit("", base="about:blank", viewport={"width": 360, "height": 640})
+    moves = {new.startswith("#"): (old, new) for old, new in MOVES[name].items() if "#" in new}
+    for old, new in moves.values():
+        path, _, anchor = new.partition("#")
+        assert_lands(page, f"{address}{name}.html#{old}", f"{path or name}.html", anchor)
+
+
+def build_with(moved, folder, released=""):
+    filler = "Words.\n\n" * 100
+    home = f"# Home\n\n{filler}## Kept\n\n{filler}```{{toctree}}\ndeep/new\n```\n"
+    (folder / "deep").mkdir(exist_ok=True)
+    (folder / "index.md").write_text(home, "utf-8")
+    (folder / "deep/new.md").write_text(f"# New\n\n{filler}## Arrived\n\n{filler}", "utf-8")
+    extensions = ["myst_parser", "fourfold_site.addresses.released"]
+    (folder / "conf.py").write_text(f"{extensions = }\n{moved = }\n{released = }\n", "utf-8")
     with (folder / "log").open("w", encoding="utf-8") as log, docutils_namespace():
         Sphinx(
             folder, folder, folder / "html", folder / "trees", "html", status=None, warning=log
@@ -66,9 +100,17 @@ def test_a_browser_follows_each_kind_of_move(visit, tmp_path):
         "deep/gone.html#its-title": "deep/new.html#arrived",
         "deep/gone.html": "deep/new.html#arrived",
     }.items():
-        page.evaluate("address => { location.href = address; }", base + old)
-        expect(page).to_have_url(base + new)
-        expect(page.locator("section:target")).to_have_count(1)
+        assert_lands(page, base + old, *new.split("#"))
+
+
+def test_a_released_address_that_is_lost_fails_the_build(tmp_path):
+    listing = tmp_path / "released.toml"
+    listing.write_text('index = "renamed departed lost"\n"deep/gone" = "x"\nold = ""', "utf-8")
+    build_with(MOVED, tmp_path)
+    released.add(tmp_path / "html", listing)
+    assert released.read(listing)["index"] == {"home", "kept", "renamed", "departed", "lost"}
+    warnings = "\n".join(build_with(MOVED, tmp_path, listing.name))
+    assert re.findall(r"(\S+) was released", warnings) == ["index#lost", "old"]
 
 
 def test_a_target_that_does_not_exist_fails_the_build(tmp_path):

@@ -1,6 +1,7 @@
 """Sends each former address, of a page or a section, to where its content is now.
 
-The setting `moved` is conf/moved.toml. A server never sees an anchor, so a script follows those.
+The setting `moved` is conf/moved.toml. A section that stays on its page keeps its former anchor
+beside the new one. A server never sees an anchor, so a script follows those that left their page.
 """
 
 from __future__ import annotations
@@ -63,13 +64,29 @@ def redirect_pages(app: Sphinx, config: Config) -> None:
     config.redirect_html_template_file = str(template)
 
 
-def redirect_anchors(app: Sphinx, page: str, *_: object) -> None:
+def moves_from(app: Sphinx, page: str) -> dict[str, str]:
     targets = dict(app.config.moved.get(page, {}))
     if page == API_INDEX:  # it once held every entry of the reference
         entries = app.env.domains.python_domain.objects.values()
         targets |= {e.node_id: f"{e.docname}#{e.node_id}" for e in entries if e.docname != page}
-    if targets:
-        app.add_js_file(None, body=FOLLOW_ANCHOR % json.dumps(links(page, targets)))
+    return targets
+
+
+def stays(page: str, target: str) -> bool:
+    return target.startswith(("#", f"{page}#"))
+
+
+def keep_anchors(app: Sphinx, doctree: nodes.document, page: str) -> None:
+    """The browser then scrolls by itself. A script that ran during loading often failed to."""
+    holders = {anchor: node for node in doctree.findall(nodes.Element) for anchor in node["ids"]}
+    for old, target in moves_from(app, page).items():
+        if stays(page, target) and (anchor := target.partition("#")[2]) in holders:
+            holders[anchor]["ids"].append(old)
+
+
+def redirect_anchors(app: Sphinx, page: str, *_: object) -> None:
+    if gone := {old: new for old, new in moves_from(app, page).items() if not stays(page, new)}:
+        app.add_js_file(None, body=FOLLOW_ANCHOR % json.dumps(links(page, gone)))
 
 
 def problems(app: Sphinx) -> Iterator[str]:
@@ -104,6 +121,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("sphinx_reredirects")
     app.add_config_value("moved", {}, "html")
     app.connect("config-inited", redirect_pages)
+    app.connect("doctree-resolved", keep_anchors)
     app.connect("html-page-context", redirect_anchors)
     app.connect("html-collect-pages", check_targets)
     return {"parallel_read_safe": True}
