@@ -19,6 +19,7 @@ extensions = [
     "numcheck",
     "numcheck.publish",
     "sphinx.ext.autodoc",
+    "sphinx.ext.napoleon",
     "sphinx_copybutton",
     "fourfold_site.look",
     "fourfold_site.widgets",
@@ -36,6 +37,9 @@ myst_enable_extensions = ["colon_fence", "deflist", "dollarmath"]
 myst_heading_anchors = 3
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
+napoleon_google_docstring = False
+napoleon_use_rtype = False
+napoleon_use_ivar = True
 add_module_names = False
 toc_object_entries_show_parents = "hide"
 trim_doctest_flags = False

@@ -108,12 +108,46 @@ class Counts(Formulas[float], Result):
         weights: Values | None = None,
         groups: Values | None = None,
     ) -> Counts:
-        """Count two columns of labels.
+        """Count two columns of labels, of which one class is positive.
 
-        ``positive`` may be left out only for booleans, or zeros and ones. With ``times``, a row
-        is that many identical cases, each of which was seen. With ``weights``, it was seen once,
-        and stands for that many in the population. Rows that share an ID in ``groups``, such as
-        a patient's visits, are not taken as independent. Intervals allow for all three.
+        Parameters
+        ----------
+        actual, predicted : array_like
+            The true and the predicted label of each case, paired by position. Lists, arrays,
+            tensors and the columns of data frames all work.
+        positive : label, optional
+            The class that the model looks for. It may be left out only if the labels are
+            booleans, or zeros and ones.
+        times : array_like of int, optional
+            How many identical cases each row stands for, all of which were seen.
+        weights : array_like of float, optional
+            How many cases of the population each row stands for, though it was seen only once.
+        groups : array_like, optional
+            An ID for each row. Rows that share one, such as a patient's visits, are not taken as
+            independent.
+
+        Returns
+        -------
+        Counts
+            Its confidence intervals allow for ``times``, ``weights`` and ``groups``.
+
+        Raises
+        ------
+        ValueError
+            If a label is missing or looks like a mistake, or there are more than two classes. The
+            message gives the row and the fix.
+
+        See Also
+        --------
+        Confusion.from_labels : The same for any number of classes.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> actual = ["spam", "spam", "ham", "ham"]
+        >>> predicted = ["spam", "ham", "ham", "ham"]
+        >>> Counts.from_labels(actual, predicted, positive="spam")
+        Counts(tp=1, fp=0, fn=1, tn=2)
         """
         rows = read_rows(actual, {"predicted": predicted}, times, weights, groups)
         if times is weights is groups is None and (counted := count_bits(rows, positive)):
