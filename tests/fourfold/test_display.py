@@ -109,7 +109,16 @@ def test_a_report_on_too_few_groups():
 def test_a_large_cost_has_no_decimals():
     rows = [1, 1, 0, 0], [1, 0, 1, 0], [1, 1, 0, 0]
     result = compare(*rows, metric="cost", fp=1, fn=10, times=[50, 20, 30, 100])
-    assert "cost 95% CI A 230 B 0 A - B 230 ~" in words(result)
+    assert "cost 95% CI A 230 B 0 A - B 230 (~)" in words(result)
+
+
+def test_a_difference_has_true_minus_signs_in_html_and_prints_in_any_encoding():
+    rows = [-1, -1, 1, 1], [-1, 1, 1, 1], [-1, -1, 1, 1]
+    result = compare(*rows, metric="recall", positive=-1, times=[9, 3, 5, 5])
+    assert re.search(r"A - B +-0\.25  \(-0\.\d+ to 0\.\d+\)", str(result))
+    assert str(result).isascii()
+    assert re.search(r">A − B<.*>−0\.25<.*>\(−0\.\d+ to 0\.\d+\)<", result._repr_html_())
+    assert "Positive class: -1" in result._repr_html_()
 
 
 def test_reports_of_empty_and_weighted_results():

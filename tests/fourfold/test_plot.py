@@ -150,7 +150,8 @@ def test_counts_with_no_true_negatives():
 def test_the_matrix_has_actual_in_its_rows():
     ax = plot.matrix(Confusion([[0, 7], [0, 0]], labels=["a", "b"]))
     assert (ax.get_ylabel(), ax.get_xlabel()) == ("actual", "predicted")
-    assert [(text.get_position(), text.get_text()) for text in ax.texts] == [((1.5, 0.5), "7")]
+    shown = {text.get_position(): text.get_text() for text in ax.texts}
+    assert shown == {(0.5, 0.5): "0", (1.5, 0.5): "7", (0.5, 1.5): "0", (1.5, 1.5): "0"}
     with pytest.raises(ValueError, match="limit is 40"):
         plot.matrix(Confusion(np.eye(41)))
 

@@ -65,15 +65,15 @@ def matrix(result: Counts | Choice | Confusion, *, ax: Axes | None = None) -> Ax
                 f"{MOST_CLASSES}; print the result to see its weakest classes and main confusions"
             )
         names, table = [label_text(label) for label in result], result.matrix
-        texts = [[amount(count) if count else "" for count in row] for row in table.tolist()]
+        texts = [[amount(count) for count in row] for row in table.tolist()]
         colors = to_rgba_array([COLORS["fn"], COLORS["tp"]])[np.eye(len(names), dtype=int)]
         colors[..., 3] = 0.6 * np.sqrt(table / (table.max() or 1)) + 0.03  # opacity
     ax = axes(ax)
     ax.pcolormesh(colors, edgecolor="none")
     size = "large" if len(names) < 5 else "small" if len(names) < 13 else "xx-small"
     for (i, j), text in np.ndenumerate(np.array(texts)):
-        if text:
-            ax.text(j + 0.5, i + 0.5, text, ha="center", va="center", size=size)
+        opacity = 0.55 if text == "0" else 1  # so that the mistakes stand out
+        ax.text(j + 0.5, i + 0.5, text, ha="center", va="center", size=size, alpha=opacity)
     middles = [i + 0.5 for i in range(len(names))]
     _margins(ax, names, middles, middles)
     ax.set_ylim(len(names), 0)

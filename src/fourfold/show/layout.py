@@ -51,6 +51,9 @@ class Table:
     rows: Sequence[Sequence[str]]
     align: str
     marks: Mapping[tuple[int, int], str] = field(default_factory=dict)
+    # Whether each hyphen in the body is a minus sign, which HTML then shows properly. Plain text
+    # keeps the hyphen, since Windows cannot encode the true sign when output goes to a file.
+    signed: bool = False
 
     def __str__(self) -> str:
         widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
@@ -60,6 +63,8 @@ class Table:
     def html(self) -> str:
         def cell(row: int, column: int) -> str:
             text, side = self.rows[row][column], "left" if self.align[column] == "<" else "right"
+            if self.signed and row:
+                text = text.replace("-", "\N{MINUS SIGN}")
             attributes = f'style="text-align: {side}"'
             if (row, column) in self.marks:
                 attributes += f' class="{self.marks[row, column]}"'

@@ -248,7 +248,7 @@ def of_comparison(result: Comparison) -> Blocks:
         ["", name, f"{100 * result.confidence:g}% CI"],
         ["A", rounded(result.a, digits), ""],
         ["B", rounded(result.b, digits), ""],
-        ["A - B", difference, ends],
+        ["A - B", difference, ends and f"({ends})"],
     ]
     if result.winner:
         way = "higher" if (result.winner == "a") == (result.difference > 0) else "lower"
@@ -272,7 +272,8 @@ def of_comparison(result: Comparison) -> Blocks:
     cases = "independent samples" if result.cases is None else f"{among}{result.cases:,} cases"
     p_value = "p < 0.001" if result.p_value < 0.001 else f"p = {_p_text(result)}"
     test = f"{p_value} ({result.method}, {cases})"
-    return [*blocks, Table("comparison", rows, "<><"), test, verdict, _drawn(result.sampling)]
+    table = Table("comparison", rows, "<><", signed=True)
+    return [*blocks, table, test, verdict, _drawn(result.sampling)]
 
 
 def _p_text(result: Comparison) -> str:

@@ -49,7 +49,7 @@ def table(markup: Tag) -> nodes.table:
             entry["classes"].append("zero")
         if "right" in str(cell.get("style")):
             entry["classes"].append("text-right")
-        if re.fullmatch(r"[-\d.]+ to [-\d.]+", cell.text):
+        if re.fullmatch(r"\(?[−\d.,]+ to [−\d.,]+\)?", cell.text):
             entry["classes"].append("whole")
     return made
 

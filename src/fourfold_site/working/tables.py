@@ -20,7 +20,7 @@ from fourfold_site.working.program import Program
 from fourfold_site.working.vocabulary import Vocabulary
 from numcheck.numbers import CheckError
 
-NUMBER = re.compile(r"(?<![\d.])-?\d[\d,]*(?:\.\d+)?|undefined")
+NUMBER = re.compile(r"(?<![\d.])−?\d[\d,]*(?:\.\d+)?|undefined")
 ONLY_NUMBERS = re.compile(rf"(?:{NUMBER.pattern}|[-–() ]|to|TP|FP|FN|TN)+")
 
 
@@ -82,7 +82,7 @@ def _pieces(text: str, expressions: list[str], phrases: Phrases) -> Iterator[nod
         lines: list[str] = []
         for shown, expression in zip(NUMBER.findall(piece), left, strict=False):
             digits = len(shown.partition(".")[2])
-            if rounded(eval(expression, phrases.names), digits) != shown:
+            if rounded(eval(expression, phrases.names), digits) != shown.replace("−", "-"):
                 raise CheckError(f"the report shows {shown} where {expression} was expected")
             lines += explain(expression, phrases).lines
         node = worked("", piece, working="".join(f"<p>{line}" for line in dict.fromkeys(lines)))
