@@ -197,8 +197,19 @@ def fbeta(*, beta: float) -> Metric:
     return Metric("fbeta", "F-beta", fraction)
 
 
+def price(name: str, value: Any) -> float:
+    """What one mistake costs."""
+    if np.ndim(value) > 0:
+        raise TypeError(
+            f"{name} must be one price. For a cost that differs from case to case, count the rows "
+            "with weights=np.where(is_positive, cost_of_a_miss, cost_of_a_false_alarm), and then "
+            "pass fp=1, fn=1. Weighting every row by the same column would misprice one mistake"
+        )
+    return non_negative(name, value)
+
+
 def cost(*, fp: float, fn: float) -> Metric:
-    alarm, miss = non_negative("fp", fp), non_negative("fn", fn)
+    alarm, miss = price("fp", fp), price("fn", fn)
     total = Metric("cost", "cost", lambda c: (alarm * c.fp + miss * c.fn, 1))
     return replace(total, higher_is_better=False, high=math.inf)
 

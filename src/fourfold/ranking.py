@@ -14,6 +14,8 @@ from .sample import Sample
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """The last row holds every case. Unscored cases, if any, are a row at minus infinity."""
+
     thresholds: Array  # infinity, then each distinct score from the highest down
     tp: Array
     fp: Array
@@ -76,6 +78,15 @@ class Ranking:
         real, rank = np.nonzero(amounts)
         return Sample((rank, real.astype(bool)), amounts[real, rank])
 
+    @property
+    def has_unscored(self) -> bool:
+        return bool(self.thresholds[-1] == -np.inf)
+
+    @property
+    def flaggable(self) -> slice:
+        """The rows that a threshold can reach: none flags an unscored case."""
+        return slice(-1 if self.has_unscored else None)
+
     def row(self, cut: Any) -> int:
         """The row for `scores >= cut`, compared as the scores' own library would."""
         with np.errstate(over="ignore"):  # too large for the scores' type is infinite
@@ -84,7 +95,8 @@ class Ranking:
                 cut = np.ldexp(np.round(fraction * 256), exponent - 8)
             elif self.threshold_type:
                 cut = np.dtype(self.threshold_type).type(cut)
-            return bisect_left(self.thresholds, True, key=lambda score: score < cut) - 1
+            reachable = self.thresholds[self.flaggable]
+            return bisect_left(reachable, True, key=lambda score: score < cut) - 1
 
     def __len__(self) -> int:
         return len(self.thresholds if self.lines is None else self.lines)

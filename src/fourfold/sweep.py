@@ -9,7 +9,7 @@ import numpy as np
 
 from .counting import read_truth
 from .counts import Counts, Origin, in_cells
-from .formulas import CELLS, METRICS, Formulas, Metric
+from .formulas import CELLS, METRICS, Formulas, Metric, price, ratio
 from .names import known_metric
 from .ranking import Ranking
 from .read.classes import shared_classes
@@ -98,23 +98,29 @@ class Sweep(Formulas[Array], Result):
     @property
     def thresholds(self) -> Array:
         """Infinity, then each distinct score from the highest down."""
-        return _frozen(self._ranking.thresholds)
+        return _frozen(self._ranking.thresholds[self._ranking.flaggable])
 
     @property
     def tp(self) -> Array:  # type: ignore[override]
-        return _frozen(self._ranking.tp)
+        return _frozen(self._ranking.tp[self._ranking.flaggable])
 
     @property
     def fp(self) -> Array:  # type: ignore[override]
-        return _frozen(self._ranking.fp)
+        return _frozen(self._ranking.fp[self._ranking.flaggable])
 
     @property
     def positives(self) -> Array:
-        return np.broadcast_to(self.tp[-1], self.tp.shape)
+        return np.broadcast_to(self._ranking.tp[-1], self.tp.shape)
 
     @property
     def negatives(self) -> Array:
-        return np.broadcast_to(self.fp[-1], self.fp.shape)
+        return np.broadcast_to(self._ranking.fp[-1], self.fp.shape)
+
+    @property
+    def unscored(self) -> float:
+        """The number of cases with no score."""
+        lowest = self._row(len(self.thresholds) - 1)
+        return lowest.fn + lowest.tn
 
     @cached_property
     def fn(self) -> Array:  # type: ignore[override]
@@ -130,7 +136,7 @@ class Sweep(Formulas[Array], Result):
         return self._measured[record.name]
 
     def cost(self, *, fp: float, fn: float) -> Array:
-        if max(non_negative("fp", fp), non_negative("fn", fn)) * self._row(0).total >= 2**63:
+        if max(price("fp", fp), price("fn", fn)) * self._row(0).total >= 2**63:
             fp, fn = float(fp), float(fn)  # an array of integers would wrap round
         return super().cost(fp=fp, fn=fn)
 
@@ -146,12 +152,14 @@ class Sweep(Formulas[Array], Result):
     @property
     def average_precision(self) -> float:
         """The mean, over the positives, of the precision where each is first flagged."""
-        return AREAS["average_precision"].of(self.tp, self.fp)
+        found, positives = self.tp[-1].item(), self._ranking.tp[-1].item()
+        among_scored = AREAS["average_precision"].of(self.tp, self.fp) if found else 0
+        return float(among_scored * ratio(found, positives))
 
     @property
     def roc_auc(self) -> float:
         """The chance that a random positive outscores a random negative; a tie counts half."""
-        return AREAS["roc_auc"].of(self.tp, self.fp)
+        return AREAS["roc_auc"].of(self._ranking.tp, self._ranking.fp)
 
     def interval(self, metric: str, confidence: float = 0.95) -> Interval:
         """The confidence interval of ``"average_precision"`` or ``"roc_auc"``.
@@ -215,6 +223,8 @@ class Sweep(Formulas[Array], Result):
         if target < 1 and (row := max(search(target), default=None)) is not None:
             return Choice(self.thresholds[row].item(), self._row(row), goal)
         advice = f"label more {'groups' if self.sampling.groups else 'cases'}, or improve the model"
+        if metric.name == "recall" and (lost := self.fn[-1]):
+            advice += f". No threshold finds the unscored positives, of which there are {lost:,}"
         if most := highest_guarantee(search, target):
             hits, trials = metric.fraction(self._row(max(search(most))))
             seen = f"where the sample shows {hits:,} of {trials:,}"
@@ -230,7 +240,8 @@ class Sweep(Formulas[Array], Result):
 
     def _row(self, row: int) -> Counts:
         tp, fp = self.tp[row], self.fp[row]
-        cells = {"tp": tp, "fp": fp, "fn": self.tp[-1] - tp, "tn": self.fp[-1] - fp}
+        positives, negatives = self._ranking.tp[-1], self._ranking.fp[-1]
+        cells = {"tp": tp, "fp": fp, "fn": positives - tp, "tn": negatives - fp}
         classes: dict[str, Any] = {"positive": self.positive, "negative": self.negative}
         counts = Counts(**cells, **classes, reweighted=self.reweighted)
         if (lines := self._ranking.lines) is None:
@@ -245,7 +256,10 @@ class Sweep(Formulas[Array], Result):
         ``groups`` are single values.
         """
         names = ("thresholds", *CELLS, "precision", "recall", "f1")
-        record = {name: list(map(jsonable, getattr(self, name).tolist())) for name in names}
+        record: dict[str, Any] = {
+            name: list(map(jsonable, getattr(self, name).tolist())) for name in names
+        }
+        record["unscored"] = self.unscored
         return record | self._record(AREAS) | self.sampling.to_dict()
 
     def _plus(self, other: object) -> Any:
@@ -254,7 +268,7 @@ class Sweep(Formulas[Array], Result):
         return Sweep(self._batches + other._batches, **shared_classes(self, other))
 
     def __eq__(self, other: object) -> bool:
-        table = attrgetter("thresholds", "tp", "fp")
+        table = attrgetter("_ranking.thresholds", "_ranking.tp", "_ranking.fp")
         return isinstance(other, Sweep) and all(map(np.array_equal, table(self), table(other)))
 
     def __hash__(self) -> int:

@@ -188,16 +188,28 @@ def test_parts_of_a_result_of_the_second_release_keep_their_intervals(stored_2, 
         assert old.interval(metric) == pytest.approx(new.interval(metric))
 
 
+def with_unscored_never_flagged(old):
+    """A sweep's record without the row at minus infinity, or that row's part of the area."""
+    last_step = (old["recall"][-1] - old["recall"][-2]) * old["precision"][-1]
+    unscored = old["fn"][-2] + old["tn"][-2]
+    rest = {key: value[:-1] if isinstance(value, list) else value for key, value in old.items()}
+    return rest | {"average_precision": old["average_precision"] - last_step, "unscored": unscored}
+
+
 @pytest.mark.parametrize("name", RECORDS_3)
 def test_a_result_of_the_third_release_opens_whole(stored_3, name):
     old, twin, then = stored_3[name], TWINS_3[name], RECORDS_3[name]
     now = record(old)
+    if "-inf" in then.get("thresholds", ()):
+        then = with_unscored_never_flagged(then)
     assert_keeps(now, without_ends(then))
     assert paths(then) <= paths(now)
     assert record(pickle.loads(pickle.dumps(old))) == now
     if not isinstance(old, Average | Interval):
         assert "<table" in old._repr_html_()
-    if not isinstance(old, Comparison | Interval):  # which store their answers, and not the rows
+    if name == "choice that flags unscored cases":  # a choice too is an answer
+        assert (old.counts.recall, twin.counts.recall) == (1, 0.5)
+    elif not isinstance(old, Comparison | Interval):  # which store their answers, and not the rows
         assert old == twin
         assert_keeps(record(twin), now)  # the same intervals, so the same weights and groups
 

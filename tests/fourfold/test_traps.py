@@ -309,8 +309,8 @@ def test_a_sparse_matrix_is_read_as_it_would_be_made_dense():
 def test_minus_infinity_ranks_last(wrap, options):
     result = sweep([1, 0, 1, 0], wrap([-0.1, -math.inf, -math.inf, -1e300]), **options)
     assert result.roc_auc == sweep([1, 0, 1, 0], [3, 1, 1, 2]).roc_auc
-    assert (result.at(-1e308).flagged, result.at(-math.inf).flagged) == (2, 4)
-    assert result.cheapest(fp=1, fn=9).to_dict()["threshold"] == "-inf"
+    assert (result.at(-1e308).flagged, result.at(-math.inf).flagged) == (2, 2)
+    assert result.cheapest(fp=1, fn=9).to_dict()["threshold"] == -0.1
 
 
 def test_fractions_are_classes_once_listed(wrap):

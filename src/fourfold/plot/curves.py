@@ -21,6 +21,8 @@ MOST_POINTS = 2000
 def _axes_for(sweep: object, ax: Axes | None) -> Axes:
     if not isinstance(sweep, Sweep):
         raise TypeError("this figure needs every threshold; pass Sweep.from_scores(actual, scores)")
+    if len(sweep.thresholds) == 1:
+        raise ValueError("no case has a score, so there is no curve; draw sweep.at(0) instead")
     return axes(ax)
 
 
@@ -58,12 +60,12 @@ def _curve(
 
 def tradeoff(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
     """Precision and recall against the threshold."""
-    ax, last = _axes_for(sweep, ax), np.count_nonzero(np.isfinite(sweep.thresholds))
+    ax = _axes_for(sweep, ax)
     for metric, shift in (("precision", (8, -14)), ("recall", (4, 5))):
         values = getattr(sweep, metric)
         _against_threshold(ax, sweep, values, color=COLORS[metric], label=metric)
-        if not math.isnan(values[last]):
-            note(ax, metric, sweep.thresholds[last], values[last], shift)
+        if not math.isnan(values[-1]):
+            note(ax, metric, sweep.thresholds[-1], values[-1], shift)
     ax.set_ylim(-0.1, 1.1)  # room for the names
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     return ax
@@ -76,9 +78,10 @@ def precision_recall(sweep: Sweep, *, label: str | None = None, ax: Axes | None 
     precision[0] = precision[1]  # the first step starts at no recall; no point is marked there
     _curve(ax, recall, precision, label, int(np.argmax(recall >= 0.5)), (6, 6), "steps-pre")
     # Each curve has its own line, which its colour ties to it. Naming one is enough.
-    ax.axhline(precision[-1], color=ax.lines[-1].get_color(), linestyle="--", linewidth=1)
+    prevalence = sweep.at(math.inf).prevalence
+    ax.axhline(prevalence, color=ax.lines[-1].get_color(), linestyle="--", linewidth=1)
     if not any(text.get_text() == "no skill" for text in ax.texts):
-        note(ax, "no skill", 0, precision[-1], (4, 4))
+        note(ax, "no skill", 0, prevalence, (4, 4))
     ax.set(xlabel="recall", ylabel="precision", xlim=(0, 1.02), ylim=(0, 1.05))
     return ax
 
@@ -86,7 +89,7 @@ def precision_recall(sweep: Sweep, *, label: str | None = None, ax: Axes | None 
 def roc(sweep: Sweep, *, label: str | None = None, ax: Axes | None = None) -> Axes:
     """Recall against the false positive rate, whose area is ROC AUC, and the no-skill line."""
     ax = _axes_for(sweep, ax)
-    if not (sweep.tp[-1] and sweep.fp[-1]):
+    if not (sweep.positives[0] and sweep.negatives[0]):
         raise ValueError("a ROC curve needs both classes; sweep some cases of each")
     lead = sweep.recall - sweep.false_positive_rate  # the height above the no-skill line
     rows = _outline(lead)
@@ -118,8 +121,7 @@ def scores(sweep: Sweep, threshold: float, *, ax: Axes | None = None) -> Axes:
     Each class is scaled to its own tallest bar, so that a rare one can be seen.
     """
     ax, counts = _axes_for(sweep, ax), sweep.at(threshold)
-    finite = sweep.thresholds[np.isfinite(sweep.thresholds)]
-    low, high = (float(finite[-1]), float(finite[0])) if len(finite) else (0, 0)
+    low, high = float(sweep.thresholds[-1]), float(sweep.thresholds[1])
     width = (high - low) / 40 or 1
     # The cut is an edge, so no bar mixes flagged and unflagged cases.
     cut = float(np.clip(threshold, low - width, high + width))

@@ -20,7 +20,10 @@ UNANSWERED = (
     "the opposite of the actual class. With more, fill in a new label of the same type, such as "
     "-1 or 'no answer', and leave that label out of the averages, as in result.without([-1])"
 )
-UNSCORED = "fill in -math.inf, which ranks last, since dropping the row would flatter the model"
+UNSCORED = (
+    "fill in -math.inf, which no threshold flags, since dropping the row would flatter the model"
+)
+INFINITE = "replace it by a value above all the others or, for a case with no score, by -math.inf"
 BATCHES = "if these are batches, join them into one column"
 
 
@@ -158,7 +161,7 @@ def read_numbers(given: Given, table_fix: str = "pass one column") -> Array:
         array = array.astype(float) if array.dtype == object else array
     if array.dtype.kind == "f" and not array.max(initial=0) < np.inf:
         given.refuse_missing(np.isnan(array))
-        given.refuse(array == np.inf, "is infinite", "replace it by a value above all the others")
+        given.refuse(array == np.inf, "is infinite", INFINITE)
     return array
 
 

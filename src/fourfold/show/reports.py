@@ -14,7 +14,7 @@ from ..read.classes import Side
 from ..read.values import Array, listing
 from ..result import interval_if_any
 from ..sample import FEWEST_GROUPS, Sample, Sampling
-from ..stats.areas import AREAS, Area
+from ..stats.areas import AREAS, Area, RocAuc
 from ..stats.exact import Interval
 from ..tally import Tally
 from .layout import Blocks, Table, amount, counted, label_text, rounded
@@ -228,7 +228,26 @@ def of_sweep(sweep: Sweep) -> Blocks:
     scores = counted(len(sweep.thresholds) - 1, "different score")
     size = f"{counted(everything.total, 'case')}, {amount(everything.positives)} of them positive"
     drawn = _drawn(sweep.sampling, "delta method (for ROC AUC, that is DeLong's)")
-    return [_positive_line(sweep), f"{size}, with {scores}.", _metrics(sweep, notes), drawn]
+    blocks: Blocks = [_positive_line(sweep), f"{size}, with {scores}.", _metrics(sweep, notes)]
+    return [*blocks, *_score_notes(sweep), drawn]
+
+
+def _score_notes(sweep: Sweep) -> Iterator[str]:
+    if sweep.unscored:
+        yield (
+            f"No score: {counted(sweep.unscored, 'case')}, {amount(sweep.fn[-1])} of them "
+            "positive. No threshold flags a case that has no score."
+        )
+    # Unscored positives lower the area too, and reversing the scores would not help with that.
+    if RocAuc.of(sweep.tp, sweep.fp) < 0.5:
+        interval = interval_if_any(sweep, "roc_auc")
+        if interval is not None and interval.high < 0.5:
+            keep = ", with minus infinity still for no score" if sweep.unscored else ""
+            yield (
+                "The scores look reversed, since ROC AUC is clearly below that of guessing. If a "
+                f"low score means positive, pass -scores{keep}. If the scores are for the other "
+                "class, change positive=."
+            )
 
 
 def of_choice(choice: Choice) -> Blocks:

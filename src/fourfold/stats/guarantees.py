@@ -49,7 +49,7 @@ class Share:
         def over_groups(a: tuple[Array, Array], b: tuple[Array, Array]) -> Array:
             """At each threshold, the sum of the groups' products."""
             growth = np.bincount(rank, a[1] * b[1] - a[0] * b[0], len(hits) - 1)
-            return np.append(0, growth.cumsum())
+            return np.append(0, growth.cumsum())[: len(hits)]  # unscored cases come after these
 
         found = within_group(lines.amounts * real)
         if metric is METRICS["precision"]:

@@ -218,8 +218,8 @@ class Quantities:
             return self.step(words, Leaf(sweep.average_precision), MEANINGS[name])
         if name != "roc_auc":
             return None
-        positives = Leaf(sweep.tp[-1], words=TOTALS["positives"])
-        pairs = positives * Leaf(sweep.fp[-1], words=TOTALS["negatives"])
+        positives = Leaf(sweep.positives[0], words=TOTALS["positives"])
+        pairs = positives * Leaf(sweep.negatives[0], words=TOTALS["negatives"])
         ordered = Leaf(sweep.roc_auc * pairs.value, words="pairs in the right order")
         note = "A pair is in the right order if its positive outscores its negative. A tie is half."
         return self.step(words, ordered / pairs, note)
@@ -233,7 +233,7 @@ class Quantities:
             actual, predicted = (class_name(result.labels[i]) for i in self.value(index))
             words = f"cases that are actually {actual} and were predicted as {predicted}"
             return Leaf(value, words=qualified(words, whose))
-        sizes = {"positives": result.tp[-1], "negatives": result.fp[-1]}
+        sizes = {"positives": result.positives[0], "negatives": result.negatives[0]}
         sizes["total"] = sum(sizes.values())
         fixed = {
             key: Leaf(size, words=qualified(TOTALS[key], whose)) for key, size in sizes.items()
