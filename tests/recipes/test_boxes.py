@@ -1,24 +1,19 @@
-"""The recipe for boxes and masks, against pycocotools and scikit-learn."""
+"""The recipe for boxes, against pycocotools."""
 
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
-from pycocotools import mask as coco_mask
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-from sklearn.metrics import f1_score
 
 from fourfold import Counts
+from fourfold.recipes import count_boxes, read_coco
 
 CLASSES = [1, 2, 3]
 CAR = {"boxes": [(10, 10, 30, 30)], "labels": ["car"], "scores": [0.9]}
 NOTHING = {"boxes": [], "labels": [], "scores": []}
-
-
-@pytest.fixture(scope="module")
-def vision(recipe):
-    return recipe("boxes")
 
 
 def coco_sample(seed):
@@ -48,11 +43,11 @@ def saved(folder, data, results):
     return paths
 
 
-@pytest.mark.parametrize("seed", range(8))
-def test_boxes_are_matched_as_pycocotools_matches_them(vision, tmp_path, seed):
+@pytest.mark.parametrize("seed", range(12))
+def test_boxes_are_matched_as_pycocotools_matches_them(tmp_path, seed):
     min_iou, min_score = (0.3, 0.5, 0.75)[seed % 3], (0, 0.4)[seed % 2]
     paths = saved(tmp_path, *coco_sample(seed))
-    ours = vision.count_boxes(*vision.read_coco(*paths), min_iou=min_iou, min_score=min_score)
+    ours = count_boxes(*read_coco(*paths), min_iou=min_iou, min_score=min_score)
     truth = COCO(paths[0])
     theirs = COCOeval(truth, truth.loadRes(str(paths[1])), "bbox")
     theirs.params.iouThrs, theirs.params.areaRng = [min_iou], [[0, 1e10]]
@@ -68,16 +63,16 @@ def test_boxes_are_matched_as_pycocotools_matches_them(vision, tmp_path, seed):
         assert ours[label] == Counts(tp=tp, fp=flagged - tp, fn=there - tp)
 
 
-def count(vision, actual, predicted):
-    return vision.count_boxes(actual, predicted, ["car"], min_iou=0.5, min_score=0.5)["car"]
+def count(actual, predicted):
+    return count_boxes(actual, predicted, ["car"], min_iou=0.5, min_score=0.5)["car"]
 
 
-def test_arrays_and_empty_images_are_counted(vision):
+def test_arrays_and_empty_images_are_counted():
     arrays = {key: np.array(value) for key, value in CAR.items()}
     empty = NOTHING | {"boxes": np.zeros((0, 4))}
     actual, predicted = [CAR, CAR, NOTHING, empty], [arrays, empty, CAR, NOTHING]
-    assert count(vision, actual, predicted) == Counts(tp=1, fp=1, fn=1)
-    assert count(vision, [CAR], [NOTHING]) == Counts(tp=0, fp=0, fn=1)
+    assert count(actual, predicted) == Counts(tp=1, fp=1, fn=1)
+    assert count([CAR], [NOTHING]) == Counts(tp=0, fp=0, fn=1)
 
 
 @pytest.mark.parametrize(
@@ -93,9 +88,9 @@ def test_arrays_and_empty_images_are_counted(vision):
         ({"scores": [np.nan]}, "needs a score"),
     ],
 )
-def test_boxes_that_break_the_convention_are_refused(vision, change, cause):
+def test_boxes_that_break_the_convention_are_refused(change, cause):
     with pytest.raises(ValueError, match=cause):
-        count(vision, [CAR], [CAR | change])
+        count([CAR], [CAR | change])
 
 
 @pytest.mark.parametrize(
@@ -103,83 +98,21 @@ def test_boxes_that_break_the_convention_are_refused(vision, change, cause):
     [
         ({"bbox": [11, 11, 15, 15]}, "not a box in its image"),
         ({"bbox": [None, 1, 2, 2]}, "not a box in its image"),
+        ({"bbox": [1, 2, 2]}, "not a box in its image"),
+        ({"bbox": [4, 4, -1, 2]}, "not a box in its image"),
         ({"image_id": "1"}, "unlisted image"),
     ],
 )
-def test_faulty_coco_results_are_refused(vision, tmp_path, change, cause):
+def test_faulty_coco_results_are_refused(tmp_path, change, cause):
     data, results = coco_sample(0)
     with pytest.raises(ValueError, match=cause):
-        vision.read_coco(*saved(tmp_path, data, [results[0] | change]))
+        read_coco(*saved(tmp_path, data, [results[0] | change]))
 
 
-@pytest.mark.parametrize("dtype", [bool, np.uint8, float])
-def test_the_iou_of_each_mask_is_pycocotools(vision, dtype):
-    masks = np.random.default_rng(0).random((2, 5, 9, 7)) < 0.4
-    images = vision.count_masks(*masks.astype(dtype), classes=[0, 1])
-    for image, *pair in zip(images, *masks, strict=True):
-        truth, found = (coco_mask.encode(np.asfortranarray(mask, np.uint8)) for mask in pair)
-        assert image[1].jaccard == pytest.approx(coco_mask.iou([found], [truth], [0])[0, 0])
-
-
-def test_unlabelled_pixels_are_dropped_and_images_are_the_clusters(vision):
-    rng = np.random.default_rng(0)
-    actual, predicted = rng.choice([0, 1, 2, 255], (6, 4, 4, 4)), rng.choice(3, (6, 4, 4, 4))
-    actual[0] = 255
-    pooled = sum(vision.count_masks(actual, predicted, [0, 1, 2], ignore=255, dimensions=3))
-    keep = actual != 255
-    assert pooled.macro.f1 == pytest.approx(
-        f1_score(actual[keep], predicted[keep], average="macro")
-    )
-    assert pooled.sampling.groups == 5
-
-
-ORGANS = np.array([[0, 1], [2, 2]])
-
-
-def test_swapped_organs_are_both_missed(vision):
-    [image] = vision.count_masks([ORGANS], [(3 - ORGANS) % 3], [0, 1, 2])
-    assert image[1].f1 == image[2].f1 == 0
-
-
-@pytest.mark.parametrize(
-    ("actual", "predicted", "cause"),
-    [
-        ([ORGANS], [ORGANS * 0.4], "probabilities"),
-        ([np.where(ORGANS, ORGANS, 255)], [ORGANS], "ignore="),
-        ([(ORGANS > 0) * 255], [ORGANS > 0], "mask > 0"),
-        ([ORGANS], [ORGANS[:1]], "label maps"),
-        (ORGANS, ORGANS, "label maps"),
-        ([np.eye(3)[ORGANS]], [np.eye(3)[ORGANS]], "label maps"),
-    ],
-)
-def test_masks_that_are_not_label_maps_are_refused(vision, actual, predicted, cause):
-    with pytest.raises(ValueError, match=cause):
-        vision.count_masks(actual, predicted, [0, 1, 2])
-
-
-def test_the_background_cannot_be_ignored(vision):
-    with pytest.raises(ValueError, match="hide the false positives"):
-        vision.count_masks([ORGANS], [ORGANS | 1], [0, 1, 2, 3], ignore=0)
-
-
-def test_several_values_can_be_ignored(vision):
-    truth = np.array([[255, 254], [0, 1]])
-    [image] = vision.count_masks([truth], [np.ones((2, 2))], {0, 1}, ignore=[254, 255])
-    assert image[1] == Counts(tp=1, fp=1, fn=0, tn=0)
-
-
-def test_masks_counted_in_batches_keep_their_own_clusters(vision):
-    masks = np.random.default_rng(0).integers(2, size=(2, 12, 4, 4))
-    whole = sum(vision.count_masks(*masks, [0, 1]))
-    parts = sum(sum(vision.count_masks(*batch, [0, 1])) for batch in np.split(masks, 3, axis=1))
-    assert parts.sampling.groups == 12
-    assert parts[1].interval("f1") == pytest.approx(whole[1].interval("f1"))
-
-
-def test_a_stray_detection_beyond_the_edge_is_a_false_positive(vision, tmp_path):
+def test_a_stray_detection_beyond_the_edge_is_a_false_positive(tmp_path):
     def false_positives(results):
-        inputs = vision.read_coco(*saved(tmp_path, data, results))
-        return vision.count_boxes(*inputs, min_iou=0.5, min_score=0)[1].fp
+        inputs = read_coco(*saved(tmp_path, data, results))
+        return count_boxes(*inputs, min_iou=0.5, min_score=0)[1].fp
 
     data, results = coco_sample(0)
     results *= 2
@@ -196,6 +129,150 @@ def test_a_stray_detection_beyond_the_edge_is_a_false_positive(vision, tmp_path)
         ([CAR["boxes"]], 0.5, "a dict for each image"),
     ],
 )
-def test_arguments_that_would_be_misread_are_refused(vision, actual, min_iou, cause):
+def test_arguments_that_would_be_misread_are_refused(actual, min_iou, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
-        vision.count_boxes(actual, [CAR], ["car"], min_iou=min_iou, min_score=0.5)
+        count_boxes(actual, [CAR], ["car"], min_iou=min_iou, min_score=0.5)
+
+
+@pytest.mark.parametrize(
+    "scores", [np.float32([0.7]), [np.float32(0.7)], pd.Series([0.7], dtype="float32"), [0.7]]
+)
+def test_a_score_is_compared_in_its_own_precision(scores):
+    predicted = [CAR | {"scores": scores}, CAR]  # beside scores of double precision
+    assert count_boxes([CAR, CAR], predicted, ["car"], min_iou=1, min_score=0.7)["car"].tp == 2
+
+
+def test_no_threshold_keeps_a_box_that_was_never_scored():
+    unscored = CAR | {"scores": [-np.inf]}
+    assert count_boxes([CAR], [unscored], ["car"], min_iou=1, min_score=-np.inf)["car"].tp == 0
+
+
+def test_small_integers_do_not_overflow():
+    large = CAR | {"boxes": np.uint8([(10, 10, 250, 250)])}
+    assert count([large], [large | {"boxes": np.uint8([(10, 10, 250, 26)])}]).tp == 0
+
+
+def test_a_dict_of_classes_names_them():
+    image = CAR | {"labels": np.array([3])}
+    boxes = count_boxes([image], [image], {1: "bus", 3: "car"}, min_iou=0.5, min_score=0)
+    assert (boxes.labels, boxes["car"].tp) == (("bus", "car"), 1)
+
+
+def test_labels_from_zero_are_converted_and_not_added():
+    truth = {"boxes": [(0, 0, 5, 5), (9, 9, 15, 15)], "labels": np.array([1, 2])}
+    found = truth | {"labels": truth["labels"] - 1, "scores": [1, 1]}
+    with pytest.raises(ValueError, match="from 0 and from 1, convert all the predicted labels"):
+        count_boxes([truth], [found], [1, 2], min_iou=0.5, min_score=0)
+    found["labels"] += 1
+    assert count_boxes([truth], [found], [1, 2], min_iou=0.5, min_score=0).micro.f1 == 1
+
+
+def test_images_in_another_order_are_joined_by_id():
+    actual = [CAR | {"image_id": 1}, NOTHING | {"image_id": 2}]
+    with pytest.raises(ValueError, match="dict from the image's ID"):
+        count(actual, actual[::-1])
+    by_id = ({image["image_id"]: image for image in side} for side in (actual, actual[::-1]))
+    assert count(*by_id) == Counts(tp=1, fp=0, fn=0)
+
+
+NAMES = ["bus", "car", "dog", "cat", "van"]
+
+
+def perfect(numbers=(1, 2, 3, 4, 5), ids=range(6)):
+    """A file in which each image has one box of every class, in a place of its own."""
+    return {
+        "images": [{"id": i, "file_name": f"val/{n}.jpg"} for n, i in enumerate(ids)],
+        "categories": [{"id": n, "name": name} for n, name in zip(numbers, NAMES, strict=True)],
+        "annotations": [
+            {"image_id": i, "category_id": n, "bbox": [10 * x, 10 * y, 8, 8], "score": 1}
+            for y, i in enumerate(ids)
+            for x, n in enumerate(numbers)
+        ],
+    }
+
+
+def f1_of(folder, data, results, **options):
+    inputs = read_coco(*saved(folder, data, results), **options)
+    return count_boxes(*inputs, min_iou=0.5, min_score=0.5).macro.f1
+
+
+RENUMBERED = [(0, 1, 2, 3, 4), (2, 1, 3, 4, 5), (5, 4, 3, 2, 1), (1, 2, 3, 4, 90)]
+
+
+@pytest.mark.parametrize("numbers", RENUMBERED)
+def test_classes_and_images_are_joined_by_name(tmp_path, numbers):
+    results = perfect(numbers, ids=[5, 4, 3, 2, 1, 0])
+    assert read_coco(*saved(tmp_path, perfect(), results))[2] == NAMES
+    assert f1_of(tmp_path, perfect(), results) == 1
+
+
+@pytest.mark.parametrize("numbers", RENUMBERED)
+def test_other_numbers_with_no_names_are_refused_until_they_are_named(tmp_path, numbers):
+    results = perfect(numbers)["annotations"]
+    with pytest.raises(ValueError, match="categories="):
+        f1_of(tmp_path, perfect(), results)
+    names = dict(zip(numbers, NAMES, strict=True))
+    assert f1_of(tmp_path, perfect(), results, categories=names) == 1
+    named = [result | {"category_name": names[result["category_id"]]} for result in results]
+    assert f1_of(tmp_path, perfect(), named) == 1
+
+
+def test_numbers_from_zero_are_noticed_when_zero_is_a_category_too(tmp_path):
+    data = perfect(ids=[0])
+    data["categories"].insert(0, {"id": 0, "name": "things"})
+    results = perfect(range(5), ids=[0])["annotations"]
+    with pytest.raises(ValueError, match="number their classes differently"):
+        f1_of(tmp_path, data, results)
+    assert f1_of(tmp_path, data, results, categories=NAMES) == 1
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_weak_model_is_not_taken_for_another_numbering(tmp_path, seed):
+    data, rng = perfect(ids=range(20)), np.random.default_rng(seed)
+    results = [box | {"category_id": int(rng.integers(1, 6))} for box in data["annotations"]]
+    assert 0 < f1_of(tmp_path, data, results) < 0.4
+
+
+def test_a_model_that_never_tells_two_classes_apart_is_scored(tmp_path):
+    data = perfect()
+    results = [box | {"category_id": max(box["category_id"], 2)} for box in data["annotations"]]
+    assert f1_of(tmp_path, data, results) == pytest.approx((0 + 2 / 3 + 3) / 5)
+
+
+def test_a_class_that_is_spelt_differently_is_renamed_as_advised(tmp_path):
+    results = perfect(range(5))
+    results["categories"][0]["name"] = "Bus"
+    with pytest.raises(ValueError, match=r"'Bus'.*categories="):
+        f1_of(tmp_path, perfect(), results)
+    assert f1_of(tmp_path, perfect(), results, categories=dict(enumerate(NAMES))) == 1
+
+
+@pytest.mark.parametrize("key", ["image_id", "file_name"])
+@pytest.mark.parametrize("form", ["{}", "{}.jpg", "C:\\data\\{}.jpg"])
+def test_results_may_name_their_files(tmp_path, key, form):
+    results = [box | {key: form.format(box["image_id"])} for box in perfect()["annotations"]]
+    assert f1_of(tmp_path, perfect(ids=range(1, 7)), results) == 1
+
+
+def test_categories_that_share_a_name_stay_apart(tmp_path):
+    data = perfect()
+    data["categories"][1]["name"] = "bus"
+    assert read_coco(*saved(tmp_path, data, data))[2][:2] == ["bus (1)", "bus (2)"]
+
+
+def test_no_results_find_nothing(tmp_path):
+    assert f1_of(tmp_path, perfect(), []) == 0
+
+
+def test_results_with_no_scores_are_given_one_as_advised(tmp_path):
+    results = perfect()["annotations"]
+    for result in results:
+        del result["score"]
+    with pytest.raises(ValueError, match="give each a score of 1"):
+        f1_of(tmp_path, perfect(), results)
+    assert f1_of(tmp_path, perfect(), [result | {"score": 1} for result in results]) == 1
+
+
+def test_files_in_the_wrong_order_are_refused(tmp_path):
+    with pytest.raises(ValueError, match="true boxes first"):
+        f1_of(tmp_path, perfect()["annotations"], perfect())

@@ -3,4 +3,24 @@
 A recipe that needs another library loads it when it is first called.
 """
 
-__all__: list[str] = []
+from .boxes import count_boxes
+from .coco import read_coco
+from .conll import count_conll
+from .entities import count_entities, count_spans
+from .events import count_events
+from .masks import count_masks
+from .ranking import count_top, prepare_ranking
+from .trec import read_trec
+
+__all__ = [
+    "count_boxes",
+    "count_conll",
+    "count_entities",
+    "count_events",
+    "count_masks",
+    "count_spans",
+    "count_top",
+    "prepare_ranking",
+    "read_coco",
+    "read_trec",
+]
