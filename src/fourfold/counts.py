@@ -19,7 +19,7 @@ from .read.values import Array, Label, Values, non_negative, proportion
 from .result import Result
 from .sample import Batches, Sample, Sampling
 from .show import reports
-from .show.layout import Blocks, jsonable
+from .show.layout import Blocks, counted, jsonable
 from .stats.exact import Interval, interval_of
 from .stats.intervals import Ends, class_ends, ends, ends_at, moved
 from .tally import Tally
@@ -74,9 +74,9 @@ class Counts(Formulas[float], Result):
     (0.75, 0.6)
     """
 
-    tp: float
-    fp: float
-    fn: float
+    tp: float = math.nan
+    fp: float = math.nan
+    fn: float = math.nan
     tn: float = math.nan
     positive: Label = None
     negative: Label = None
@@ -84,18 +84,21 @@ class Counts(Formulas[float], Result):
     _origin: InitVar[Origin | None] = None  # `replace` passes it on, and `asdict` leaves it out
 
     def __post_init__(self, _origin: Origin | None) -> None:
-        no_tn = isinstance(self.tn, float) and math.isnan(self.tn)
-        counts = {cell: non_negative(cell, getattr(self, cell)) for cell in CELLS[: 4 - no_tn]}
-        if self.reweighted or any(count % 1 for count in counts.values()):
-            vars(self).update(counts, reweighted=True)
-        else:
-            vars(self).update(zip(counts, map(int, counts.values()), strict=True))
+        given = {cell: getattr(self, cell) for cell in CELLS}
+        known = {cell: non_negative(cell, n) for cell, n in given.items() if not _is_unknown(n)}
+        if not known:
+            raise TypeError("Counts needs at least one of tp=, fp=, fn= and tn=")
+        reweighted = self.reweighted or any(count % 1 for count in known.values())
+        # A frozen dataclass can set its own attributes only through `object`.
+        for cell, count in known.items():
+            object.__setattr__(self, cell, count if reweighted else int(count))
+        object.__setattr__(self, "reweighted", reweighted)
+        object.__setattr__(self, "_origin", _origin)
         if _origin and _origin.counts != self:
             raise ValueError(
                 "these counts come from weighted or grouped rows, or from items, which new counts "
                 "would not match; count the corrected rows, or make new Counts(tp=..., ...)"
             )
-        vars(self)["_origin"] = _origin
 
     @classmethod
     def from_labels(
@@ -156,9 +159,8 @@ class Counts(Formulas[float], Result):
         instead = "use Confusion.from_labels, and index it by a label for that class's Counts"
         positive, negative = two_classes(columns, classes, positive, instead)
         code = classes.index(positive) if positive in classes else len(classes)
-        sample = in_cells(sample, *(codes == code for codes in sample.outcomes))
-        counts = cls(**_sums(sample), positive=positive, negative=negative)
-        return counts if sample.is_plain else Origin(counts, Batches(sample)).attached()
+        real, flagged = (codes == code for codes in sample.outcomes)
+        return of_sample(sample.with_outcomes(real, flagged), positive, negative)
 
     @classmethod
     def from_items(
@@ -180,6 +182,15 @@ class Counts(Formulas[float], Result):
         return Origin(replace(cls(**_sums(sample)), tn=math.nan), Batches(sample)).attached()
 
     @property
+    def known(self) -> dict[str, float]:
+        cells = {cell: getattr(self, cell) for cell in CELLS}
+        return {cell: count for cell, count in cells.items() if not math.isnan(count)}
+
+    @property
+    def _is_of_items(self) -> bool:
+        return self.origin is not None and not self.has_negatives
+
+    @property
     def has_negatives(self) -> bool:
         return not math.isnan(self.tn)
 
@@ -189,14 +200,14 @@ class Counts(Formulas[float], Result):
 
     @property
     def _items(self) -> Tally:
-        if self.has_negatives or not self.origin:
+        if self.origin is None or self.has_negatives:
             raise ValueError("by_row needs rows of items; count them with Counts.from_items")
         return self.origin.tally
 
     def _batches(self) -> Batches[Sample]:
         if self.origin:
             return self.origin.batches
-        amounts = np.array(self._cells(), float if self.reweighted else np.int64)
+        amounts = np.array(list(self.known.values()), float if self.reweighted else np.int64)
         return Batches(Sample(list(np.eye(4, dtype=bool)), amounts))
 
     @cached_property
@@ -214,16 +225,16 @@ class Counts(Formulas[float], Result):
         """
         return average("by_row", self._items)
 
-    def _require_negatives(self, wanted: str) -> None:
-        if not self.has_negatives:
-            raise ValueError(f"{wanted} needs true negatives; give tn=, or use from_labels")
-
     def swapped(self) -> Counts:
         """The same predictions, with the other class as positive."""
-        self._require_negatives("swapped")
+        if self._is_of_items or self.positive is Side.EACH:
+            raise ValueError(
+                "swapped needs true negatives, which items and pooled classes lack; count two "
+                "columns of labels with from_labels"
+            )
         unseen = self.negative is None and self.positive is not None
         other = Side.REST if unseen else self.negative
-        cells: dict[str, Any] = dict(zip(CELLS, self._cells()[::-1], strict=True))
+        cells: dict[str, Any] = {"tp": self.tn, "fp": self.fn, "fn": self.fp, "tn": self.tp}
         swapped = replace(self, **cells, positive=other, negative=self.positive, _origin=None)
         if self.origin is None:
             return swapped
@@ -237,7 +248,11 @@ class Counts(Formulas[float], Result):
         the new prevalence as known.
         """
         prevalence = proportion("prevalence", prevalence, zero=True, one=True)
-        self._require_negatives("at_prevalence")
+        if unknown := [f"{cell}=" for cell in CELLS if cell not in self.known]:
+            raise ValueError(
+                "at_prevalence needs the recall and the specificity, and so all four counts; "
+                f"give {' and '.join(unknown)}, or use from_labels"
+            )
         if not (self.positives and self.negatives):
             raise ValueError("at_prevalence needs both classes; count some cases of each")
         cells = vars(moved(self, prevalence))
@@ -280,31 +295,44 @@ class Counts(Formulas[float], Result):
             # Pooling classes, as a micro average does, counts each row once for each class.
             cells["tn"] = math.nan
             return Counts(**cells, positive=Side.EACH, negative=Side.REST, reweighted=True)
-        kinds = {(c.has_negatives, c.has_negatives or not c.origin) for c in (self, other)}
-        if len(kinds) > 1:
-            raise ValueError("cannot add items, or counts with no tn, to others; count all alike")
+        if self._is_of_items != other._is_of_items:
+            raise ValueError("cannot add items to other counts; count every batch alike")
+        is_partial = any(c.origin is None and len(c.known) < len(CELLS) for c in (self, other))
+        if is_partial and (self.origin or other.origin):
+            raise ValueError(
+                "cannot add counts of which some are unknown to weighted or grouped rows; count "
+                "every batch alike"
+            )
+        if all(map(math.isnan, cells.values())):
+            raise ValueError(
+                "cannot add results that have no known count in common; if they describe the "
+                "same cases, give all the counts to one Counts"
+            )
         reweighted = self.reweighted or other.reweighted
         total = Counts(**cells, **shared_classes(self, other), reweighted=reweighted)
         if self.origin is other.origin is None:
             return total
         return Origin(total, self._batches() + other._batches()).attached()
 
-    def _cells(self) -> tuple[float, ...]:
-        return (self.tp, self.fp, self.fn, self.tn)[: 3 + self.has_negatives]
-
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Counts) and self._cells() == other._cells()
+        return isinstance(other, Counts) and self.known == other.known
 
     def __hash__(self) -> int:
-        return hash(self._cells())
+        return hash(tuple(self.known.items()))
 
     def __repr__(self) -> str:
-        cells = ", ".join(f"{cell}={n!r}" for cell, n in zip(CELLS, self._cells(), strict=False))
-        return f"Counts({cells})"
+        """The call that makes these counts, unless they have weights or groups that none shows."""
+        cells = ", ".join(f"{cell}={count!r}" for cell, count in self.known.items())
+        sampling, drawn = self.sampling, []
+        if sampling.weighted:
+            drawn.append("weighted")
+        if sampling.groups is not None and sampling.unit == "group":
+            drawn.append(f"in {counted(sampling.groups, 'group')}")
+        return f"<Counts: {cells}, {', '.join(drawn)}>" if drawn else f"Counts({cells})"
 
     def _report(self) -> Blocks:
-        of_items = self.origin and not self.has_negatives
-        return reports.of_counts(self, self._items.sample if of_items else None)
+        blocks = reports.of_counts(self, self._items.sample if self._is_of_items else None)
+        return [*blocks, *reports.if_nothing_cleared(self)]
 
 
 @dataclass(frozen=True, kw_only=True, eq=False, repr=False)
@@ -317,7 +345,7 @@ class Rescaled(Counts):
     @cached_property
     def sampling(self) -> Sampling:  # type: ignore[override]
         expected = moved(self.measured, self.prevalence)
-        is_intact = all(map(math.isclose, self._cells(), vars(expected).values()))
+        is_intact = all(math.isclose(getattr(self, c), getattr(expected, c)) for c in CELLS)
         return self.measured.sampling if is_intact else Sampling(rescaled=True)
 
     def _ends(self, metric: Metric, confidence: float) -> Ends:
@@ -334,6 +362,17 @@ class Rescaled(Counts):
 
     def _report(self) -> Blocks:
         return [*super()._report(), reports.of_rescaling(self.prevalence)]
+
+
+def _is_unknown(count: object) -> bool:
+    return isinstance(count, float) and math.isnan(count)
+
+
+def of_sample(sample: Sample, positive: Label, negative: Label) -> Counts:
+    """From a sample whose outcomes are whether a row is really positive, and whether flagged."""
+    sample = in_cells(sample, *sample.outcomes)
+    counts = Counts(**_sums(sample), positive=positive, negative=negative)
+    return counts if sample.is_plain else Origin(counts, Batches(sample)).attached()
 
 
 def _sums(sample: Sample) -> dict[str, Any]:

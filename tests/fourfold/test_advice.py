@@ -424,7 +424,7 @@ def test_picking_classes():
 
 def test_what_needs_more_than_the_counts():
     found = Counts(tp=3, fp=1, fn=1)
-    says(refused(found.swapped), "give tn=")
+    says(refused(found.at_prevalence, 0.5), "give tn=")
     says(refused(found.at_prevalence, 0.5), "give tn=")
     assert Counts(tp=3, fp=1, fn=1, tn=1).at_prevalence(0.5).precision == 0.6
     says(refused(found.interval, "by_row.f1"), "Counts.from_items")

@@ -141,9 +141,9 @@ def test_a_score_of_minus_infinity_is_counted_and_not_placed():
 
 def test_counts_with_no_true_negatives():
     found = Counts(tp=3, fp=1, fn=2)
-    assert "TN undefined" in words(plot.dots(found))
+    assert "TN unknown" in words(plot.dots(found))
     assert "= 0.67" in words(plot.fraction(found, "f1"))
-    with pytest.raises(ValueError, match="needs true negatives"):
+    with pytest.raises(ValueError, match="needs TN"):
         plot.fraction(found, "accuracy")
 
 

@@ -20,7 +20,7 @@ from ..counts import Counts
 from ..formulas import CELLS, METRICS, Cells
 from ..perclass import PerClass
 from ..show.layout import amount, label_text, rounded
-from ..show.reports import class_names, metric_name
+from ..show.reports import class_names, metric_name, unknown_cells
 from ..sweep import Choice
 from .canvas import COLORS, LITERAL, axes, note
 
@@ -36,10 +36,14 @@ def _counts_of(result: object) -> Counts:
     if not isinstance(counts, Counts):
         raise TypeError(
             f"this figure cannot draw a {type(result).__name__}; pass the Counts of one class, "
-            "result[label], or of one threshold, sweep.at(threshold). Only matrix draws a whole "
-            "Confusion, which must be taken before only() or without()"
+            "result[label], or of one threshold, sweep.at(threshold). Only matrix draws several "
+            "classes, and it needs one label for each case"
         )
     return counts
+
+
+def _count(counts: Counts, cell: str) -> str:
+    return amount(counts.known[cell]) if cell in counts.known else "unknown"
 
 
 def _margins(ax: Axes, names: Sequence[str], x: Sequence[float], y: Sequence[float]) -> None:
@@ -56,7 +60,7 @@ def matrix(result: Counts | Choice | Confusion, *, ax: Axes | None = None) -> Ax
     if not isinstance(result, Confusion):
         result = _counts_of(result)
         names = list(class_names(result))
-        texts = [[f"{c.upper()}\n{amount(getattr(result, c))}" for c in row] for row in TABLE]
+        texts = [[f"{c.upper()}\n{_count(result, c)}" for c in row] for row in TABLE]
         colors = np.array([[to_rgba(COLORS[c], 0.3) for c in row] for row in TABLE])
     else:
         if len(result) > MOST_CLASSES:
@@ -88,7 +92,7 @@ def _round_unit(cases: float, most: int) -> int:
 
 def dots_to_draw(counts: Counts) -> tuple[int, dict[str, float]]:
     """The cases that a dot stands for, and each cell's dots. A cell that dwarfs the rest is cut."""
-    cases = {cell: float(np.nan_to_num(getattr(counts, cell))) for cell in CELLS}  # TN may be nan
+    cases = {cell: float(counts.known.get(cell, 0)) for cell in CELLS}
     *_, second, largest = sorted(cases.values())
     unit = _round_unit(largest, MOST_DOTS)
     if unit > 1 and 0 < second < 3 * unit:
@@ -128,7 +132,7 @@ def dots(counts: Counts | Choice, *, ax: Axes | None = None) -> Axes:
         bottom = top + 2 + max(1, *(math.ceil(sizes[cell] / 10) for cell in row))
         for left, cell in zip((0, 11.3), row, strict=True):
             cases, size = getattr(counts, cell), sizes[cell]
-            ax.text(left + 0.6, top + 0.9, f"{cell.upper()} {amount(cases)}", va="center")
+            ax.text(left + 0.6, top + 0.9, f"{cell.upper()} {_count(counts, cell)}", va="center")
             places = [(left + 1 + i % 10, top + 2.1 + i // 10) for i in range(math.ceil(size))]
             _draw_dots(ax, cell, size, places)
             if size < cases / unit:
@@ -160,9 +164,12 @@ def fraction(counts: Counts | Choice, metric: str, *, ax: Axes | None = None) ->
     """A metric as a fraction of dots: the cases in its numerator, over those in its denominator."""
     counts = _counts_of(counts)
     above, below = _times_counted(metric)
+    if unknown := unknown_cells(METRICS[metric], counts):
+        raise ValueError(
+            f"{metric} needs {' and '.join(unknown)}, which these counts lack; draw a metric of "
+            "the counts that are known"
+        )
     looked_at = sum(getattr(counts, cell) for cell in below)
-    if math.isnan(looked_at):
-        raise ValueError(f"{metric} needs true negatives, and these counts have none; draw f1")
     unit, coarse = _round_unit(looked_at, 40), _round_unit(looked_at, 20)
     if unit > 1 and not any(getattr(counts, cell) % coarse for cell in below):
         unit = coarse  # whole dots on one line

@@ -9,7 +9,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from ..averages import AVERAGED, BY_ROW, KINDS
-from ..formulas import METRICS, Cells, Metric, fbeta
+from ..formulas import CELLS, METRICS, Cells, Metric, fbeta
 from ..read.classes import Side
 from ..read.values import Array, listing
 from ..result import interval_if_any
@@ -106,30 +106,52 @@ def _method(sampling: Sampling, averages: bool) -> str:
     return method + " with a design effect" * is_clustered + of_averages * averages
 
 
+def unknown_cells(metric: Metric, counts: Counts) -> list[str]:
+    """The names of the counts that a metric needs and that were left out."""
+    ones = dict.fromkeys(CELLS, 1.0)
+    unknown = (cell for cell in CELLS if cell not in counts.known)
+    return [c.upper() for c in unknown if math.isnan(metric.of(Cells(**ones | {c: math.nan})))]
+
+
 def of_counts(counts: Counts, items: Sample | None = None) -> Blocks:
     notes, (yes, no) = {}, class_names(counts)
+    lacks_only_tn = counts.known.keys() == {"tp", "fp", "fn"}  # as is usual for things found
     for name, (meaning, why_undefined) in EXPLAINED.items():
         metric = METRICS[name]
-        if counts.has_negatives or not metric.needs_tn:
-            meaning = meaning.format(*map(amount, metric.fraction(counts)))
-            notes[name] = why_undefined if math.isnan(metric.of(counts)) else meaning
+        if lacks_only_tn and metric.needs_tn:
+            continue
+        if unknown := unknown_cells(metric, counts):
+            notes[name] = f"needs the unknown {' and '.join(unknown)}"
+        elif math.isnan(metric.of(counts)):
+            notes[name] = why_undefined
+        else:
+            notes[name] = meaning.format(*map(amount, metric.fraction(counts)))
     if items is not None:
         notes |= dict.fromkeys(BY_ROW, "the mean over rows")
 
-    tp, fp, fn = map(amount, (counts.tp, counts.fp, counts.fn))
-    tn = f"{amount(counts.tn)} TN" if counts.has_negatives else ""
+    shown = {cell: f"{amount(count)} {cell.upper()}" for cell, count in counts.known.items()}
+    tp, fp, fn, tn = (shown.get(cell, "" if lacks_only_tn else "unknown") for cell in CELLS)
     matrix = [
         ["", f"predicted {yes}", f"predicted {no}"],
-        [f"actual {yes}", f"{tp} TP", f"{fn} FN"],
-        [f"actual {no}", f"{fp} FP", tn],
+        [f"actual {yes}", tp, fn],
+        [f"actual {no}", fp, tn],
     ]
     marks = {(1, 1): "tp", (1, 2): "fn", (2, 1): "fp", (2, 2): "tn"}
     heading = _positive_line(counts)
-    if not counts.has_negatives and counts.positive is None:
+    if lacks_only_tn and counts.positive is None:
         heading = "Positive class: the things to find. There are no true negatives."
     tables = Table("matrix", matrix, "<>>", marks), _metrics(counts, notes)
     drawn = _drawn(counts.sampling, _method(counts.sampling, averages=items is not None))
     return [heading, *tables, *([] if items is None else _row_notes(items)), drawn]
+
+
+def if_nothing_cleared(counts: Counts) -> Iterator[str]:
+    if counts.flagged and counts.fn == counts.tn == 0:
+        alerts = f": use Counts(tp={counts.tp}, fp={counts.fp})" if counts.origin is None else ""
+        yield (
+            "Every case was flagged, so none could be missed. If these are only the alerts that "
+            f"were reviewed, the recall is unknown, and only the precision holds{alerts}."
+        )
 
 
 def of_rescaling(prevalence: float) -> str:
