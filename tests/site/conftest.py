@@ -93,12 +93,25 @@ def build():
 
 
 @pytest.fixture(scope="session")
-def address():
-    """The site under a sub-path, as GitHub Pages serves a project."""
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=SITE.parent)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/html/"
+def serve():
+    """Serve a folder, and give its address."""
+    servers = []
+
+    def start(folder):
+        servers.append(ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder)))
+        threading.Thread(target=servers[-1].serve_forever, daemon=True).start()
+        return f"http://127.0.0.1:{servers[-1].server_port}/"
+
+    yield start
+    for server in servers:
         server.shutdown()
+        server.server_close()
+
+
+@pytest.fixture(scope="session")
+def address(serve):
+    """The site under a sub-path, as GitHub Pages serves a project."""
+    return serve(SITE.parent) + "html/"
 
 
 @pytest.fixture(scope="session")

@@ -46,14 +46,19 @@ def download(site, page, suffix):
     return site / unquote(link)
 
 
-def needed(requirements, extras=()):
+def needed(requirements):
     """The installed distributions that pip would bring in for these requirements."""
-    for wanted in map(Requirement, requirements):
-        if not wanted.marker or any(wanted.marker.evaluate({"extra": x}) for x in ["", *extras]):
+    waiting, seen = [(text, ()) for text in requirements], set()
+    while waiting:
+        text, extras = waiting.pop()
+        wanted = Requirement(text)
+        asked = wanted.name, frozenset(wanted.extras)
+        marker = wanted.marker
+        applies = not marker or any(marker.evaluate({"extra": x}) for x in ["", *extras])
+        if applies and asked not in seen:
+            seen.add(asked)
             yield (found := metadata.distribution(wanted.name))
-            # Dask and its scheduler require each other, but never with an extra.
-            others = [x for x in found.requires or [] if wanted.extras or "dask" not in x]
-            yield from needed(others, wanted.extras)
+            waiting += [(other, wanted.extras) for other in found.requires or []]
 
 
 @functools.cache
@@ -61,27 +66,30 @@ def top_level(name):
     return {file.parts[0] for file in metadata.files(name)} - {"..", "__pycache__"}
 
 
+def link_libraries(folder, requirements):
+    """Make a new Python that links to libraries that are here: fresh copies would take minutes."""
+    venv.create(folder, symlinks=os.name != "nt")
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
+    for found in needed(requirements):
+        for name in top_level(found.name) - {path.name for path in packages.iterdir()}:
+            (packages / name).symlink_to(found.locate_file(name))
+    return packages
+
+
+def requirements_of(wheel, line):
+    [own] = metadata.distributions(path=[str(wheel)])
+    return [*own.requires, *(word for word in shlex.split(line)[2:] if not word.endswith(".whl"))]
+
+
+def install(folder, wheel, line):
+    zipfile.ZipFile(wheel).extractall(link_libraries(folder, requirements_of(wheel, line)))
+    return folder / PYTHON
+
+
 @pytest.fixture(scope="session")
 def environment(tmp_path_factory):
-    """A Python with only what an install line names. Pages with the same line share it.
-
-    It links to the libraries that are here, since compiling fresh copies would take minutes.
-    """
-
-    @functools.cache
-    def install(wheel, line):
-        folder = tmp_path_factory.mktemp("reader")
-        venv.create(folder, symlinks=os.name != "nt")
-        packages = Path(sysconfig.get_path("purelib", "venv", {"base": folder}))
-        zipfile.ZipFile(wheel).extractall(packages)
-        [own] = metadata.distributions(path=[str(packages)])
-        named = [word for word in shlex.split(line)[2:] if not word.endswith(".whl")]
-        for found in {x.name: x for x in needed([*own.requires, *named])}.values():
-            for name in top_level(found.name) - {path.name for path in packages.iterdir()}:
-                (packages / name).symlink_to(found.locate_file(name))
-        return folder / PYTHON
-
-    return install
+    """A Python with only what an install line names. Pages with the same line share it."""
+    return functools.cache(lambda *given: install(tmp_path_factory.mktemp("reader"), *given))
 
 
 def install_line(page):
@@ -130,21 +138,44 @@ def test_the_script_prints_what_the_page_shows(site, markup, environment, tmp_pa
     # The notebook holds the same statements, but leaves the printing of a value to Jupyter.
     notebook = nbformat.read(download(site, lesson, ".ipynb"), as_version=4)
     nbformat.validate(notebook)
-    assert f"%{install_line(page)}" in notebook.cells[0].source
-    cells = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    installing, *others = (cell.source for cell in notebook.cells if cell.cell_type == "code")
+    assert all(word in installing for word in install_line(page).split()[3:])
+    assert lesson in notebook.cells[1].source
+    assert lesson in script.read_text("utf-8")
+    cells = "\n".join(others)
     pairs = zip(*(ast.parse(code).body for code in (script.read_text("utf-8"), cells)), strict=True)
     for in_script, in_cell in (map(ast.unparse, pair) for pair in pairs):
         assert in_script in (in_cell, f"print(repr({in_cell}))")
 
 
-def test_a_notebook_with_a_chart_runs_in_jupyter(site, pages_with, tmp_path):
+def run_all(notebook, libraries):
+    """Run a notebook in Jupyter, on a Python that has these libraries and not the wheel."""
+    link_libraries(notebook.parent / "env", ["ipykernel", "nbclient", "pip", *libraries])
+    execute = ["-c", "from nbclient.cli import main; main()", "--inplace", notebook.name]
+    settings = ISOLATED | {"MPLBACKEND": "inline", "PIP_NO_INDEX": "1"}
+    run(notebook.parent, notebook.parent / "env" / PYTHON, *execute, env=settings)
+    return notebook.read_text("utf-8")
+
+
+def test_a_notebook_runs_whole_beside_its_wheel(site, markup, pages_with, tmp_path):
     lesson = pages_with(".ipynb", "<figure")[0]
-    shutil.copy(download(site, lesson, ".ipynb"), tmp_path / "page.ipynb")
-    execute = ["-c", "from nbclient.cli import main; main()", "--inplace", "page.ipynb"]
-    wheel = download(site, lesson, ".whl")
-    settings = {"PYTHONPATH": str(wheel), "MPLBACKEND": "inline"}
-    run(tmp_path, sys.executable, *execute, env=ISOLATED | settings)
-    assert "image/png" in (tmp_path / "page.ipynb").read_text("utf-8")
+    notebook, wheel = (shutil.copy(download(site, lesson, x), tmp_path) for x in (".ipynb", ".whl"))
+    ran = run_all(Path(notebook), requirements_of(wheel, install_line(markup(lesson))))
+    assert "image/png" in ran
+
+
+def test_a_published_notebook_fetches_the_wheel_itself(build, serve, tmp_path):
+    (tmp_path / "exercises").mkdir()
+    (tmp_path / "index.md").write_text("# Home\n```{toctree}\nexercises/one\n```", "utf-8")
+    code = "```pycon\n>>> import fourfold\n>>> fourfold.Counts(tp=5, fp=3, fn=0).precision\n0.625"
+    (tmp_path / "exercises/one.md").write_text(f"# One\n{code}\n```", "utf-8")
+    address = serve(tmp_path) + "html"
+    done = build(tmp_path, SITE_ADDRESS=address)
+    assert done.returncode == 0, done.stderr
+    notebook = shutil.copy(download(tmp_path / "html", "exercises/one.html", ".ipynb"), tmp_path)
+    ran = run_all(Path(notebook), ["numpy", "scipy"])
+    assert "0.625" in ran
+    assert f"{address}/exercises/one.html" in ran
 
 
 def test_downloads_that_use_public_data_credit_it(site, markup, lesson):

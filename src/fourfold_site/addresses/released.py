@@ -36,7 +36,8 @@ def built(site: Path) -> dict[str, set[str]]:
     pages = {}
     for path in site.rglob("*.html"):
         page = path.relative_to(site).with_suffix("").as_posix()
-        pages[page] = set(ANCHOR.findall(path.read_text("utf-8")))
+        if not page.startswith("_"):  # Sphinx's folders of assets hold no pages
+            pages[page] = set(ANCHOR.findall(path.read_text("utf-8")))
     return pages
 
 

@@ -19,5 +19,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("numcheck_credits", {}, "env")
     app.add_config_value("numcheck_requirements", {}, "env")
     app.connect("builder-inited", wheel.build_wheel)
+    app.connect("build-finished", wheel.link_latest)
     app.connect("numcheck-checked", take_home.offer)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

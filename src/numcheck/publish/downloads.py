@@ -12,7 +12,7 @@ from ..markup import chart, details
 from ..page import Page
 
 Cell = tuple[str, str]  # a kind ("markdown", "code" or "expression") and its text
-WHEEL_NOTE = "The wheel is beside the link to this file, at the foot of the page."
+wrap = textwrap.TextWrapper(86, break_long_words=False, break_on_hyphens=False).wrap  # keeps URLs
 
 
 def _markdown(node: nodes.Node) -> str:
@@ -78,11 +78,11 @@ def cells_of(page: Page) -> Iterator[Cell]:
 
 
 def script(install: str, cells: list[Cell]) -> str:
-    lines, last = [f"# {install}", f"# {WHEEL_NOTE}"], "markdown"
+    lines, last = [f"# {install}"], "markdown"
     for kind, text in cells:
         if kind == "markdown":
             # Tables and equations come with their own lines.
-            parts = text.split("\n") if "\n" in text else textwrap.wrap(text, 86)
+            parts = text.split("\n") if "\n" in text else wrap(text)
             text = "\n".join(f"# {part}" for part in parts)
         elif kind == "expression":
             value = ast.parse(text, mode="eval").body
@@ -92,11 +92,12 @@ def script(install: str, cells: list[Cell]) -> str:
     return "\n".join(lines) + "\n"
 
 
-def notebook(install: str, cells: list[Cell]) -> str:
+def notebook(installs: list[str], cells: list[Cell]) -> str:
     import nbformat
     from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-    joined, last = [new_markdown_cell(f"`%{install}`\n\n{WHEEL_NOTE}")], ""
+    magics = "\n".join(f"%{line}" for line in installs)
+    joined, last = [new_code_cell(magics)] if installs else [], ""
     for kind, text in cells:
         if last == ("markdown" if kind == "markdown" else "code"):
             joined[-1].source += ("\n\n" if kind == "markdown" else "\n") + text

@@ -16,6 +16,11 @@ from ..source import Place
 from . import downloads, wheel
 from .pasting import make_pasteable
 
+WHEEL_NOTE = (
+    "The install line needs the wheel (the .whl file) in the same folder as this file. Download it "
+    'from "Run this page yourself", at the foot of that page.'
+)
+
 
 def _how_to_run() -> nodes.paragraph:
     return nodes.paragraph(
@@ -27,12 +32,28 @@ def _how_to_run() -> nodes.paragraph:
     )
 
 
-def _files(page: Page, install: str, cells: list[downloads.Cell]) -> nodes.paragraph:
+def _origin(app: Sphinx, page: Page) -> str:
+    """Where a download came from. A site with no address can give only the page's path."""
+    path, site = f"{page.env.docname}.html", app.config.html_baseurl
+    if site:
+        return f"This is a copy of {site.rstrip('/')}/{path}"
+    return f"This is a copy of the page {path} of {app.config.project}."
+
+
+def _files(
+    app: Sphinx, page: Page, packages: list[str], cells: list[downloads.Cell]
+) -> nodes.paragraph:
     env = page.env
+    origin = [("markdown", _origin(app, page))]
+    note = [("markdown", WHEEL_NOTE)] if app.config.numcheck_project else []
+    as_script = downloads.script(wheel.install_line(env, packages), origin + note + cells)
+    installs = wheel.notebook_installs(env, packages)
+    opening = origin if app.config.html_baseurl else origin + note
+    as_notebook = downloads.notebook(installs, opening + cells)
     # Hyphens keep a script named dask.py, say, from hiding the package that it imports.
     stem = env.docname.replace("/", "-")
-    script = generated_file(env, f"{stem}.py", downloads.script(install, cells).encode())
-    notebook = generated_file(env, f"{stem}.ipynb", downloads.notebook(install, cells).encode())
+    script = generated_file(env, f"{stem}.py", as_script.encode())
+    notebook = generated_file(env, f"{stem}.ipynb", as_notebook.encode())
     return nodes.paragraph(
         "",
         "Or take the whole page as a ",
@@ -83,7 +104,7 @@ def offer(app: Sphinx, page: Page) -> None:
     box += summary("", "Run this page yourself")
     box += [*wheel.instructions(env, packages), _how_to_run()]
     if as_files:
-        box += _files(page, wheel.install_line(env, packages), cells)
+        box += _files(app, page, packages, cells)
     page.document += box
     if install_first:
         steps = wheel.instructions(env, packages)

@@ -6,6 +6,7 @@ import ast
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from urllib.parse import quote
 
 from docutils import nodes
 from sphinx import addnodes
@@ -15,6 +16,9 @@ from sphinx.environment import BuildEnvironment
 from ..charts import generated_file
 from ..markup import Block
 
+# A wheel's name changes with its contents, so a saved notebook finds the latest through this page.
+LATEST = "_downloads/wheel.html"
+
 
 def build_wheel(app: Sphinx) -> None:
     if app.config.numcheck_project:
@@ -23,6 +27,17 @@ def build_wheel(app: Sphinx) -> None:
         builder = WheelBuilder(str(Path(app.confdir, app.config.numcheck_project).resolve()))
         wheel = Path(next(builder.build(directory=str(app.doctreedir), versions=["standard"])))
         vars(app.env)["numcheck_wheel"] = generated_file(app.env, wheel.name, wheel.read_bytes())
+        core = builder.metadata.core
+        vars(app.env)["numcheck_distribution"] = core.name, list(core.dependencies)
+
+
+def link_latest(app: Sphinx, error: Exception | None) -> None:
+    name = Path(_wheel(app.env)).name
+    for _, path in app.env.dlfiles.values():
+        if Path(path).name == name and app.builder.format == "html" and not error:
+            link = f'<a href="{quote(Path(path).as_posix())}">{name}</a>'
+            page = f"<!doctype html>\n<title>The latest wheel</title>\n{link}\n"
+            Path(app.outdir, LATEST).write_text(page, "utf-8")
 
 
 def _wheel(env: BuildEnvironment) -> str:
@@ -56,6 +71,18 @@ def packages_for(env: BuildEnvironment, sources: Iterable[str]) -> list[str]:
 def install_line(env: BuildEnvironment, packages: list[str]) -> str:
     wheel = [f"./{Path(_wheel(env)).name}"] if _wheel(env) else []
     return " ".join(["pip install", *wheel, *packages])
+
+
+def notebook_installs(env: BuildEnvironment, packages: list[str]) -> list[str]:
+    """The commands for a notebook, which fetches the wheel itself if the site has an address."""
+    if not (_wheel(env) and env.config.html_baseurl):
+        return [install_line(env, packages)] if _wheel(env) or packages else []
+    name, dependencies = vars(env)["numcheck_distribution"]
+    latest = f"{env.config.html_baseurl.rstrip('/')}/{LATEST}"
+    # With no index, pip cannot take somebody else's package of the same name.
+    own = f"pip install --no-index --no-deps --force-reinstall --find-links {latest} {name}"
+    others = [*(f'"{needed}"' for needed in dependencies), *packages]
+    return [own, " ".join(["pip install", *others])] if others else [own]
 
 
 def instructions(env: BuildEnvironment, packages: list[str]) -> list[nodes.Node]:
