@@ -9,7 +9,10 @@ sys.path.append(str(HERE.parent / "src"))  # the site's extensions are no part o
 
 import terms  # noqa: E402
 
+import fourfold  # noqa: E402
+
 project = "Fourfold"
+release, release_year = fourfold.__version__, 2027
 author = copyright = "The Fourfold developers"
 # Where the site is published. With no address, it works from any folder.
 html_baseurl = os.environ.get("SITE_ADDRESS", "")

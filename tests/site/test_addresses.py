@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from sphinx.application import Sphinx
 from sphinx.util.docutils import docutils_namespace
 
+import fourfold
 from fourfold_site.addresses import released
 
 CONF = Path(__file__).parents[2] / "conf"
@@ -135,6 +136,8 @@ def test_an_address_gives_canonical_links_a_sitemap_a_preview_and_a_404_page(bui
     page = BeautifulSoup((out / "index.html").read_text("utf-8"), "html.parser")
     assert page.select_one("link[rel=canonical]")["href"] == f"{home}index.html"
     assert f"url = {{{home}}}" in page.text
+    assert re.search(rf"\(20\d\d\)\. .* \(version {fourfold.__version__}\)", page.text)
+    assert re.search(rf"year = \{{20\d\d\}},\s+note = .Version {fourfold.__version__}", page.text)
     image = page.select_one("meta[property='og:image']")["content"]
     assert (out / image.removeprefix(home)).read_bytes().startswith(b"\x89PNG")
     listed = re.findall("<loc>(.*?)</loc>", (out / "sitemap.xml").read_text("utf-8"))

@@ -28,12 +28,14 @@ class Citation(SphinxDirective):
     def run(self) -> list[nodes.Node]:
         author, address = self.config.author, self.config.html_baseurl
         title = f"{self.config.project}: {SUBTITLE}"
-        fields = {"author": f"{{{author}}}", "title": f"{{{title}}}", "url": address}
+        year, version = self.config.release_year, self.config.release
+        # Classic BibTeX styles print a note, and have no field for a version.
+        fields = {"author": f"{{{author}}}", "title": f"{{{title}}}", "year": year}
+        fields |= {"note": f"Version {version}", "url": address}
         lines = (f"  {name} = {{{value}}},\n" for name, value in fields.items() if value)
         bibtex = f"@misc{{{self.config.project.lower()},\n{''.join(lines)}}}"
-        item = nodes.paragraph(
-            "", f"{author}. ", nodes.emphasis("", title), nodes.Text(f". {address}")
-        )
+        ending = nodes.Text(f" (version {version}). {address}".rstrip())
+        item = nodes.paragraph("", f"{author} ({year}). ", nodes.emphasis("", title), ending)
         block = nodes.literal_block(bibtex, bibtex, language="bibtex")
         return [nodes.container("", nodes.block_quote("", item), block, generated=True)]
 
@@ -61,6 +63,7 @@ def draw_preview(app: Sphinx, error: Exception | None) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     config = app.config
+    app.add_config_value("release_year", 0, "env")
     app.add_directive("citation", Citation)
     app.setup_extension("sphinxext.opengraph")
     config.ogp_social_cards = {"enable": False}
