@@ -42,7 +42,8 @@ QUERIES = {
     "recipes/data-frames": ["dataframe", "pandas"],
     "reference/calculator": ["calculator"],
     "reference/formulas": ["precision formula", "cheatsheet"],
-    "reference/questions": ["ill-defined"],
+    "reference/questions": ["ill-defined", "hallucinations", "f1 for anomaly detection"],
+    "exercises/basics": ["quiz"],
     "reference/api/counts": ["Counts.from_labels"],
 }
 TERMS = [
@@ -53,7 +54,14 @@ TERMS = [
     *("harmonic mean", "macro", "kappa", "nDCG", "bootstrap", "statistical power", "Bonferroni"),
 ]
 # A query, and words from the heading that answers it.
-SECTIONS = {"0/0": "undefined", "AUC": "roc auc", "how many to label": "sample size"}
+SECTIONS = {
+    "0/0": "undefined",
+    "AUC": "roc auc",
+    "how many to label": "sample size",
+    "RMSE": "regression",
+    "anomaly detection": "anomal",
+    "hallucination": "hallucinat",
+}
 SPELLINGS = {
     "precission": "precision",
     "recal": "recall",
@@ -129,6 +137,10 @@ def test_other_ways_of_asking_land_on_the_right_section(search):
 def test_a_misspelt_query_finds_what_the_right_spelling_does(search):
     for wrong, right in SPELLINGS.items():
         assert search(wrong) == search(right) != []
+
+
+def test_a_term_of_another_field_is_not_taken_for_a_slip(search):
+    assert not [term for term in ("MAPE", "mape", "RMSLE", "SPICE", "lime") if search(term)]
 
 
 @pytest.mark.parametrize("query", ["zzyzx", "?!", "<img src=zzyzx>", "constructor.zzyzx"])

@@ -31,12 +31,14 @@ function searchIn(pages) {
   const [bySpelling, byStem] = [subjects((words) => words.join("")), subjects(key)];
   const owner = (words) => bySpelling.get(words.join("")) ?? byStem.get(key(words));
 
-  // How often the site uses each word.
-  const uses = new Map();
-  for (const page of pages) {
-    const texts = [...page.subjects, ...page.passages.flatMap(({ heading, sentences }) => [heading, ...sentences])];
-    for (const word of split(texts.join(" "))) uses.set(word, (uses.get(word) ?? 0) + 1);
+  function tally(texts) {
+    const counts = new Map();
+    for (const word of split(texts.join(" "))) counts.set(word, (counts.get(word) ?? 0) + 1);
+    return counts;
   }
+  const passages = pages.flatMap((page) => page.passages);
+  const topics = tally([...pages.flatMap((page) => page.subjects), ...passages.map(({ heading }) => heading)]);
+  const prose = tally(passages.flatMap(({ sentences }) => sentences));
 
   // The fewest letters to add, drop, change or swap to turn one word into another (Damerau, 1964).
   function distance(a, b) {
@@ -51,13 +53,15 @@ function searchIn(pages) {
     return d[a.length][b.length];
   }
 
-  // A word that the site never uses gives way to the commonest of those nearest to it.
+  // A word that the site never uses gives way to the nearest word of a subject or a heading. An
+  // acronym or a short word is left alone, since it is seldom a slip and is close to many others.
   function respelt(typed) {
+    if (typed.length < 5 || /^[A-Z]{5,6}$/.test(typed)) return typed;
     const word = typed.toLowerCase();
     const indexed = [Search._index.terms, Search._index.titleterms].some((terms) => Object.hasOwn(terms, stem(word)));
-    if (indexed || uses.has(word) || owner([word]) || stopwords.has(word)) return typed;
+    if (indexed || topics.has(word) || prose.has(word) || owner([word]) || stopwords.has(word)) return typed;
     const slips = word.length < 8 ? 1 : 2;
-    const [nearest] = [...uses]
+    const [nearest] = [...topics]
       .filter(([other]) => Math.abs(other.length - word.length) <= slips)
       .map(([other, count]) => ({ other, count, gap: distance(word, other) }))
       .filter(({ gap }) => gap <= slips)
@@ -133,7 +137,7 @@ function searchIn(pages) {
   }
 
   return (typed) => {
-    const query = typed.replace(/\b[a-z]{4,}\b/gi, respelt);
+    const query = typed.replace(/\b[a-z]+\b/gi, respelt);
     const holders = new Set(Search._performSearch(...Search._parseQuery(query)).map(([n]) => n));
     const [words, match] = [split(query), matcher(query)];
     const results = (words.length ? pages : [])
