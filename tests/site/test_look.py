@@ -191,6 +191,25 @@ def test_on_a_phone_choosing_a_section_closes_the_drawer(visit):
     expect(page.locator("section:target")).to_be_in_viewport()
 
 
+@pytest.mark.parametrize("width", [320, 900, 1020, 1100, 1500])
+def test_back_to_top_covers_no_text(visit, width):
+    size = {"width": width, "height": 700}
+    page = visit("guide/precision.html", viewport=size, reduced_motion="reduce")
+    for top in 1500, 1200:  # it appears when the reader scrolls up
+        page.evaluate("top => scrollTo({top, behavior: 'instant'})", top)
+        page.evaluate("new Promise(done => setTimeout(() => requestAnimationFrame(done), 100))")
+    button = page.get_by_role("link", name="Back to top")
+    expect(button).to_be_in_viewport(ratio=1)
+    box, text = button.bounding_box(), page.locator("article").bounding_box()
+    if header := page.locator(".mobile-header").bounding_box():
+        assert box["y"] + box["height"] <= header["height"]
+        assert box["x"] + box["width"] <= page.locator(".brand").bounding_box()["x"]
+    else:
+        assert box["x"] >= text["x"] + text["width"]
+    button.click()
+    page.wait_for_function("scrollY === 0")
+
+
 @pytest.mark.parametrize("width", [360, 900, 1200, 1500])
 def test_the_focus_is_never_out_of_sight(visit, width):
     page = visit("cite.html", viewport={"width": width, "height": 800}, reduced_motion="reduce")
