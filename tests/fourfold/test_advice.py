@@ -250,7 +250,7 @@ def test_spellings_and_types():
     assert confusion(actual, np.strings.lower(predicted)).accuracy == 1
     assert confusion(actual, predicted, labels=["a", "A", "b"]).accuracy == 1 / 2
     assert counts(actual == "a", predicted == "a").recall == 0
-    says(refused(confusion, [0, 1], ["0", "1"]), "convert them to one type")
+    says(refused(confusion, [0, 1], ["0", "1"]), "Map each spelling to its class")
 
 
 def test_which_class_is_positive():
@@ -499,3 +499,98 @@ def test_an_index_in_the_middle_of_several_levels_still_pairs_the_rows():
     columns = {"actual": actual, "predicted": pd.Series([0, 0, 1, 1], index)}
     advised = re.search(r"pass (predicted.*index\])", refused(counts, **columns))[1]
     assert counts(actual, eval(advised, columns)).f1 == 1
+
+
+@pytest.mark.parametrize("first", [0, 1, 1001])
+@pytest.mark.parametrize("as_text", [False, True])
+def test_a_default_index_beside_the_cases_numbers_in_another_order(first, as_text):
+    rng = np.random.default_rng(0)
+    actual = pd.Series(rng.integers(0, 2, 200))
+    ids = (actual.index + first).astype(str if as_text else int)
+    perfect = actual.set_axis(ids)
+    assert counts(actual, perfect).accuracy == 1
+    for predicted in (perfect.sample(frac=1, random_state=0), perfect[::-1]):
+        fix = re.search("pass (.*?);", refused(counts, actual, predicted))[1]
+        assert counts(actual, eval(fix, {"actual": actual, "predicted": predicted})).accuracy == 1
+    held_out = perfect.sample(50, random_state=0)  # a split's index identifies nothing here
+    assert counts(held_out, pd.Series(held_out.to_numpy())).accuracy == 1
+
+
+@pytest.mark.parametrize("form", [np.array, pd.DataFrame, partial(pd.DataFrame, dtype="Int64")])
+def test_unknown_cells_of_multilabel_truth_are_left_out_class_by_class(form):
+    actual = form([[1, math.nan], [math.nan, 1], [0, 0], [1, 1]])
+    predicted = form([[1, 1], [1, 0], [1, 0], [1, 1]])
+    message = refused(label_sets, actual, predicted)
+    assert "threshold" not in message
+    mask, call = message.partition("For each column j: known = ")[2].split("; ")
+    found = []
+    for j in (0, 1):
+        names = {"np": np, "Counts": Counts, "actual": actual, "predicted": predicted, "j": j}
+        found.append(eval(call, names | {"known": eval(mask, names)}))
+    assert found == [Counts(tp=2, fp=1, fn=0, tn=0), Counts(tp=1, fp=0, fn=1, tn=1)]
+    says(refused(label_sets, predicted, actual), "predicted", "the opposite of the actual value")
+    marked = np.array([[1, -1], [0, 1]])
+    says(refused(label_sets, marked, np.eye(2)), "make it nan", "class by class")
+
+
+def test_a_price_for_each_case():
+    rng = np.random.default_rng(0)
+    is_positive, amounts = rng.random(300) < 0.2, rng.lognormal(3, 1, 300)
+    scores = rng.normal(2 * is_positive)
+    message = refused(sweep(is_positive, scores).cheapest, fp=5, fn=amounts)
+    assert message == refused(counts(is_positive, scores > 0).cost, fp=5, fn=pd.Series(amounts))
+    says(message, "fp=1, fn=1")
+    names = {"is_positive": is_positive, "cost_of_a_miss": amounts, "cost_of_a_false_alarm": 5}
+    weights = eval(re.search(r"weights=(.*?\))", message)[1], {"np": np} | names)
+    choice = sweep(is_positive, scores, weights=weights).cheapest(fp=1, fn=1)
+
+    def paid(cut):
+        return amounts[is_positive & (scores < cut)].sum() + 5 * sum(~is_positive & (scores >= cut))
+
+    assert paid(choice.threshold) == min(map(paid, scores))
+    assert choice.counts.cost(fp=1, fn=1) == pytest.approx(paid(choice.threshold))
+
+
+def test_verdicts_of_mixed_types():
+    actual, verdicts = [1, 1, 2, 2, 0, 0], [1, "1", "2", "garbage", "Tie", 0]
+    says(
+        refused(confusion, actual, verdicts), "[to_class[x] for x in column]", "as wrong", "labels="
+    )
+    to_class = {1: 1, "1": 1, "2": 2, "Tie": 0, 0: 0, "garbage": -1}
+    mapped = [to_class[x] for x in verdicts]
+    result = confusion(actual, mapped, labels=[0, 1, 2, -1]).without([-1])
+    right = metrics.f1_score(actual, mapped, labels=[0, 1, 2], average="macro")
+    assert result.macro.f1 == pytest.approx(right)
+
+
+def test_reversed_scores():
+    rng = np.random.default_rng(0)
+    actual = rng.random(500) < 0.2
+    scores = rng.normal(-1.6 * actual)
+    report = " ".join(str(sweep(actual, scores)).split())
+    says(report, "The scores look reversed", "pass -scores", "change positive=")
+    for right in (sweep(actual, -scores), sweep(actual, scores, positive=False)):
+        assert right.roc_auc == pytest.approx(metrics.roc_auc_score(actual, -scores))
+        assert "reversed" not in str(right)
+    assert "reversed" not in str(sweep([1, 0, 1, 0], [1, 2, 3, 4]))  # chance can explain it
+    mostly_unscored = np.where(actual & (rng.random(500) < 0.8), -math.inf, -scores)
+    assert "reversed" not in str(sweep(actual, mostly_unscored))
+
+
+def test_an_abbreviation_beside_its_word():
+    for labels in (["Y", "Yes", "No"], ["neg", "Negative", "positive"], ["T", "True", "False"]):
+        says(refused(confusion, labels, labels), "look like one label")
+        batches = (confusion([label], [label]) for label in labels)
+        says(refused(sum, batches), "look like one label")
+    for labels in (list("NSVFQ"), list("01TYFN")):  # kinds of heartbeat, and characters
+        assert confusion(labels, labels).accuracy == 1
+
+
+def test_the_repr_of_counts_shows_weights_and_groups():
+    rows = [1, 0], [1, 1]
+    assert (
+        repr(counts(*rows, groups=["a", "b"])) == "<Counts: tp=1, fp=1, fn=0, tn=0, in 2 groups>"
+    )
+    assert (
+        repr(counts(*rows, weights=[2, 1])) == "<Counts: tp=2.0, fp=1.0, fn=0.0, tn=0.0, weighted>"
+    )

@@ -15,6 +15,14 @@ from .labels import Columns, where
 from .suspects import refuse_suspects, refuse_unlisted, two_spellings
 from .values import Array, Label, Labels, Values, is_missing, listing, plain, suggestion
 
+CONVERT = "convert them to one type, so that the same ones are equal"
+MAP_THEM = (
+    "the classes must be of one type. Map each spelling to its class with a dict, as in "
+    "[to_class[x] for x in column], since str() would make a class of every stray one. Count "
+    "a prediction that is no class as wrong. With Confusion or PerClass, also give labels=, so "
+    "that any stray is refused"
+)
+
 
 class Side(Enum):
     """Stands for several classes. It is no string, since a real class may be called "others"."""
@@ -48,12 +56,14 @@ def positions(labels: Labels, classes: Labels) -> Array:
     return np.fromiter(map(index.get, labels, repeat(end)), np.min_scalar_type(end), len(labels))
 
 
-def require_one_type(labels: Labels, columns: Columns = (), otherwise: str = "labels") -> None:
+def require_one_type(
+    labels: Labels, columns: Columns = (), otherwise: str = "labels", fix: str = CONVERT
+) -> None:
     by_type = dict(zip(map(type, reversed(labels)), reversed(labels), strict=True))
     by_kind = {kind(label): label for label in by_type.values()}
     if len(by_kind) > 1:
         a, b, *_ = sorted(where(label, columns, otherwise) for label in by_kind.values())
-        raise TypeError(f"{a}, but {b}; convert them to one type, so that the same ones are equal")
+        raise TypeError(f"{a}, but {b}; {fix}")
 
 
 def read_class_list(labels: Values, name: str = "labels") -> list[Label]:
@@ -76,7 +86,7 @@ def read_class_list(labels: Values, name: str = "labels") -> list[Label]:
 def class_order(columns: Columns, seen: Sequence[Labels], listed: Labels | None) -> Labels:
     """The classes, as listed or else sorted. `seen` has those of each column, actual first."""
     found = list(dict.fromkeys(chain.from_iterable(seen)))
-    require_one_type([*found, *(listed or ())], columns)
+    require_one_type([*found, *(listed or ())], columns, fix=MAP_THEM)
     if listed is None:
         classes = in_order(found)
         refuse_suspects(columns, seen, classes)

@@ -133,9 +133,24 @@ def _require_one_index(first: Given, second: Given) -> None:
                 fix += f"; {same_order}"
             break
     else:
-        # Beside the index of other rows, as after a split, a default index identifies nothing.
-        if is_fresh(index) or is_fresh(other):
-            return
         fix = f"take both from the same rows, or {same_order}"
+        if is_fresh(index) or is_fresh(other):
+            numbered = moved if is_fresh(index) else base
+            # Beside the index of other rows, as after a split, a default index identifies nothing.
+            if not _is_shuffled_whole(numbered.values.index):
+                return
+            ordered = f"{numbered.name}.sort_index(key=lambda ids: ids.astype(int)).to_numpy()"
+            fix = f"if the index of {numbered.name} numbers the cases, pass {ordered}; {same_order}"
     row = next((i for i, (a, b) in enumerate(zip(index, inner, strict=True)) if a != b), 0)
     raise ValueError(f"{first.name} and {second.name} have different indexes from row {row}; {fix}")
+
+
+def _is_shuffled_whole(index: Any) -> bool:
+    """Whether an index has every number of a range, as numbers or as text, but out of order."""
+    if index.nlevels > 1 or index.dtype.kind in "mM" or index.hasnans or not index.is_unique:
+        return False
+    try:
+        numbers = np.asarray(index).astype(np.int64)
+    except (TypeError, ValueError, OverflowError):  # IDs that are not numbers
+        return False
+    return bool(np.ptp(numbers) == len(numbers) - 1 and (np.diff(numbers) != 1).any())

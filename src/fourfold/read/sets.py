@@ -154,7 +154,8 @@ def _indicators(given: Given, listed: Labels | None) -> Column:
     else:
         table = np.asarray(given.values)
         if table.dtype.kind not in "biuf":
-            parts = [Given(f"{given.name}[:, {j}]", table[:, j], None) for j in range(width)]
+            fix = _if_unknown(given)
+            parts = [Given(f"{given.name}[:, {j}]", table[:, j], None, fix) for j in range(width)]
             table = np.column_stack([read_numbers(part) for part in parts])
         places = np.flatnonzero(table != 0)
         starts = places.searchsorted(width * np.arange(len(table) + 1))
@@ -162,10 +163,27 @@ def _indicators(given: Given, listed: Labels | None) -> Column:
     if (wrong := cells != cells.dtype.type(1)).any():
         at = wrong.argmax()
         row = starts.searchsorted(at, "right") - 1
+        fix = _if_unknown(given) if np.isnan(cells[at]) else INDICATORS
+        if given.name == "actual" and cells[at] < 0:  # as -1 and -100 often do
+            fix += f". If that marks an unknown label, make it nan and {_if_unknown(given)}"
         raise ValueError(
-            f"{given.name}[:, {codes[at]}] is not 0 or 1 in row {row} ({cells[at]}); {INDICATORS}"
+            f"{given.name}[:, {codes[at]}] is not 0 or 1 in row {row} ({cells[at]}); {fix}"
         )
     return Column(given.name, len(codes), _column_labels(given, listed), codes.__getitem__, starts)
+
+
+def _if_unknown(given: Given) -> str:
+    """Advice for a table of zeros and ones that has an empty cell."""
+    if given.name != "actual":
+        return "count it as wrong, by filling in the opposite of the actual value"
+    known, cells = "~np.isnan(actual[:, j])", "[known, j]"
+    if hasattr(given.values, "iloc"):
+        known, cells = "actual[j].notna()", "[j][known]"
+    return (
+        "leave out the unknown cells class by class, since neither a 0 nor dropping the row would "
+        f"be right. For each column j: known = {known}; "
+        f"Counts.from_labels(actual{cells}, predicted{cells})"
+    )
 
 
 def _column_labels(given: Given, listed: Labels | None) -> Labels:
