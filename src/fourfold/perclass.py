@@ -231,3 +231,19 @@ def known_classes(tally: Tally, labels: Values, name: str) -> list[Label]:
             hint = suggestion(label, tally.labels) or "; if no row has it, list it in labels="
             raise ValueError(f"{name} has {label!r}, not one of {listing(tally.labels)}{hint}")
     return [tally.labels[tally.position[label]] for label in picked]
+
+
+def picked_matrix(result: PerClass) -> Array | None:
+    """The confusion matrix of picked classes, with a last row and column for all the others.
+
+    It is None for label sets and items, whose rows have no single cell.
+    """
+    tally, others = result._tally, len(result)
+    if not tally.sample.outcomes:
+        return None
+    marks, places = tally.marks, np.full((2, len(tally)), others)
+    for side, has_class in zip(places, (marks.cells.positives, marks.cells.flagged), strict=True):
+        side[marks.line[has_class > 0]] = marks.label[has_class > 0]
+    table = np.zeros((others + 1, others + 1), tally.sample.amounts.dtype)
+    np.add.at(table, tuple(places), tally.sample.amounts)
+    return table

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Wedge
 from sklearn.metrics import roc_curve
 
-from fourfold import Confusion, Counts, Sweep, plot
+from fourfold import Confusion, Counts, PerClass, Sweep, compare, plot
 
 NASTY = ["<script>alert(1)</script>", r"$\nope{$", "a\nb"]
 CELLS = ("tp", "fp", "fn", "tn")
@@ -207,9 +207,9 @@ def test_a_choice_is_drawn_as_its_counts(draw):
     assert words(draw(choice)) == words(draw(choice.counts)) != []
 
 
-@pytest.mark.parametrize("result", [PETS.only(["dog"]), SWEEP, PETS.matrix])
+@pytest.mark.parametrize("result", [SWEEP, PETS.matrix])
 def test_what_has_no_confusion_matrix_is_told_what_to_draw(result):
-    with pytest.raises(TypeError, match=r"result\[label\].*sweep.at.*before only"):
+    with pytest.raises(TypeError, match=r"result\[label\].*sweep.at"):
         plot.matrix(result)
 
 
@@ -218,3 +218,70 @@ def test_what_has_no_confusion_matrix_is_told_what_to_draw(result):
 def test_a_curve_needs_a_sweep(draw, result):
     with pytest.raises(TypeError, match=r"Sweep\.from_scores"):
         draw(result)
+
+
+@pytest.mark.parametrize("weights", [None, [0.5] * 6])
+def test_a_matrix_of_picked_classes_keeps_their_mistakes_with_the_others(weights):
+    whole = Confusion.from_labels(list("aabbcd"), list("acbadd"), weights=weights)
+    picked = whole.only(["b", "a"])
+    for result, times in ((picked, 1), (picked + picked, 2)):
+        ax = plot.matrix(result)
+        assert [name.get_text() for name in ax.get_yticklabels()] == ["b", "a", "(others)"]
+        each = times * (0.5 if weights else 1)
+        assert [float(text) / each for text in words(ax)] == [1, 1, 0, 0, 1, 1, 0, 0, 2]
+    assert len(words(plot.matrix(whole.only(list("dcba"))))) == 16
+
+
+def test_a_matrix_that_cannot_be_drawn_leads_to_one_that_can():
+    many = Confusion.from_labels(range(50), [0, *range(49)])
+    with pytest.raises(ValueError, match=r"result.only\(result.weakest\(\)\)"):
+        plot.matrix(many)
+    assert len(plot.matrix(many.only(many.weakest())).get_yticklabels()) == 11
+    sets = PerClass.from_label_sets([{"a", "b"}], [{"a"}])
+    with pytest.raises(TypeError, match=r"result\[label\].*plot.bars"):
+        plot.matrix(sets)
+    assert "TP\n1" in words(plot.matrix(sets["a"]))
+    assert "recall 0.00" in words(plot.bars(sets))
+
+
+@pytest.mark.parametrize("curve", [plot.precision_recall, plot.roc])
+@pytest.mark.parametrize("names", [("old", "new"), (None, "new"), ("old", None)])
+def test_the_names_of_several_curves_go_in_a_legend(curve, names):
+    ax, colours = None, {}
+    for name in names:
+        drawn = len(ax.lines) if ax else 0
+        ax = curve(SWEEP, label=name, ax=ax)
+        colours |= {name: ax.lines[drawn].get_color()} if name else {}
+    assert words(ax) == ["no skill"]
+    entries = zip(ax.get_legend().get_texts(), ax.get_legend().get_lines(), strict=True)
+    assert {text.get_text(): line.get_color() for text, line in entries} == colours
+
+
+def test_intervals_of_a_cost():
+    models = {"a": Counts(tp=12, fp=2, fn=8, tn=28)}
+    for draw in (plot.intervals, plot.bars):
+        with pytest.raises(TypeError, match=r"plot.intervals\(results, 'cost', fp=1, fn=5\)"):
+            draw(models, "cost")
+    ax = plot.intervals(models, "cost", fp=1, fn=5)
+    assert words(ax) == ["42"]
+    assert tuple(ax.lines[0].get_xdata()) == models["a"].interval("cost", fp=1, fn=5)
+
+
+def test_an_interval_with_no_upper_end_is_an_arrow():
+    models = {"a": Counts(tp=12, fp=2, fn=8, tn=28), "b": Counts(tp=9, fp=0, fn=11, tn=30)}
+    ax = plot.intervals(models, "positive_likelihood_ratio")
+    assert words(ax) == ["9.00", "infinity"]
+    assert [line.get_marker() for line in ax.lines].count(">") == 1
+
+
+def test_intervals_of_comparisons_are_their_differences():
+    rows = [1, 1, 1], [1, 1, 0], [1, 0, 1]
+    result = compare(*rows, metric="recall", times=[139, 16, 6], confidence=0.9)
+    for ax in (plot.intervals(result), plot.intervals({"new - old": result}, "recall")):
+        interval, dot, zero = (list(line.get_xdata()) for line in ax.lines)
+        assert (interval, dot, zero) == (list(result.interval), [result.difference], [0, 0])
+        assert ax.get_xlabel() == "difference in recall, with its 90% confidence interval"
+    with pytest.raises(ValueError, match="leave metric out"):
+        plot.intervals(result, "precision")
+    with pytest.raises(TypeError, match="no other kind of result"):
+        plot.intervals({"gap": result, "a": Counts(tp=1, fn=1)}, "recall")

@@ -13,7 +13,7 @@ stored names formulas sample tally counting ranking
 stats.exact stats.clusters stats.intervals stats.estimates stats.areas stats.guarantees
 planning averages
 show.layout result show.reports counts perclass confusion sweep comparison pickles
-plot.canvas plot.cases plot.curves plot.__init__ __init__"""
+plot.canvas plot.cases plot.curves plot.metrics plot.__init__ __init__"""
 
 
 def modules(package):

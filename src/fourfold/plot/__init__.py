@@ -4,8 +4,9 @@ Text and lines take the colours of the current style, so light and dark styles b
 """
 
 from .canvas import COLORS
-from .cases import bars, dots, fraction, intervals, matrix
+from .cases import dots, fraction, matrix
 from .curves import cost, precision_recall, roc, scores, tradeoff
+from .metrics import bars, intervals
 
 __all__ = ["COLORS", "dots", "fraction", "matrix"]
 __all__ += ["cost", "precision_recall", "roc", "scores", "tradeoff"]

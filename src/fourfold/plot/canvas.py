@@ -4,6 +4,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 _OF_CELLS = {"tp": "#1666a8", "fp": "#c98300", "fn": "#bb3a0e", "tn": "#958f88"}
 _OF_METRICS = {"precision": "#9350a8", "recall": "#0f8566", "f1": "#525c80"}
@@ -16,5 +17,5 @@ def axes(ax: Axes | None) -> Axes:
     return plt.subplots(layout="constrained")[1] if ax is None else ax
 
 
-def note(ax: Axes, text: str, x: float, y: float, shift: tuple[int, int], **style: Any) -> None:
-    ax.annotate(text, (x, y), xytext=shift, textcoords="offset points", **LITERAL, **style)
+def note(ax: Axes, text: str, x: float, y: float, shift: tuple[int, int], **style: Any) -> Text:
+    return ax.annotate(text, (x, y), xytext=shift, textcoords="offset points", **LITERAL, **style)

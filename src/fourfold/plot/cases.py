@@ -1,12 +1,9 @@
-"""Figures of results at one threshold: the cases of one, or several side by side."""
+"""Figures of the cases of one result."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import count
-from numbers import Real
-from operator import attrgetter
 from textwrap import fill
-from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -15,20 +12,18 @@ from matplotlib.collections import EllipseCollection
 from matplotlib.colors import to_rgba, to_rgba_array
 from matplotlib.patches import Rectangle, Wedge
 
-from ..confusion import Confusion
 from ..counts import Counts
 from ..formulas import CELLS, METRICS, Cells
-from ..perclass import PerClass
+from ..perclass import PerClass, picked_matrix
+from ..read.values import Array
 from ..show.layout import amount, label_text, rounded
-from ..show.reports import class_names, metric_name, unknown_cells
+from ..show.reports import MOST_IN_MATRIX, class_names, metric_name, unknown_cells
 from ..sweep import Choice
-from .canvas import COLORS, LITERAL, axes, note
+from .canvas import COLORS, LITERAL, axes
 
 MOST_CLASSES = 40
 MOST_DOTS = 80
 TABLE = (("tp", "fn"), ("fp", "tn"))
-RATES = ("precision", "recall", "f1")  # each class has its own
-Named = Mapping[Any, Any] | PerClass  # results by name, or the classes of one
 
 
 def _counts_of(result: object) -> Counts:
@@ -36,8 +31,8 @@ def _counts_of(result: object) -> Counts:
     if not isinstance(counts, Counts):
         raise TypeError(
             f"this figure cannot draw a {type(result).__name__}; pass the Counts of one class, "
-            "result[label], or of one threshold, sweep.at(threshold). Only matrix draws several "
-            "classes, and it needs one label for each case"
+            "result[label], or of one threshold, sweep.at(threshold). For several classes, use "
+            "plot.matrix or plot.bars"
         )
     return counts
 
@@ -55,23 +50,40 @@ def _margins(ax: Axes, names: Sequence[str], x: Sequence[float], y: Sequence[flo
     ax.spines[:].set_visible(False)
 
 
-def matrix(result: Counts | Choice | Confusion, *, ax: Axes | None = None) -> Axes:
+def _class_table(result: PerClass) -> tuple[list[str], Array]:
+    """The names and the counts of a matrix. Classes that were left out share a row and a column."""
+    if len(result) > MOST_CLASSES:
+        raise ValueError(
+            f"a matrix of {len(result):,} classes would be unreadable, and the limit is "
+            f"{MOST_CLASSES}; draw some of them, such as result.only(result.weakest())"
+        )
+    names, table = [label_text(label) for label in result], picked_matrix(result)
+    if table is None:
+        raise TypeError(
+            "label sets and items have no matrix of classes; pass the Counts of one class, "
+            "result[label], or draw them all with plot.bars"
+        )
+    if table[-1].any() or table[:, -1].any():
+        return [*names, "(others)"], table
+    return names, table[:-1, :-1]
+
+
+def matrix(result: Counts | Choice | PerClass, *, ax: Axes | None = None) -> Axes:
     """The confusion matrix: rows are actual, columns are predicted."""
-    if not isinstance(result, Confusion):
+    if isinstance(result, PerClass):
+        names, table = _class_table(result)
+        zero = "0" if len(names) <= MOST_IN_MATRIX else ""  # zeros would crowd a large one
+        texts = [[amount(count) if count else zero for count in row] for row in table.tolist()]
+        colors = to_rgba_array([COLORS["fn"], COLORS["tp"]])[np.eye(len(names), dtype=int)]
+        largest = table.max()
+        if len(names) > len(result):  # among the others, some cases are right and some wrong
+            colors[-1, -1], largest = to_rgba(COLORS["tn"]), table.ravel()[:-1].max()
+        colors[..., 3] = 0.6 * np.sqrt(np.fmin(table / (largest or 1), 1)) + 0.03  # opacity
+    else:
         result = _counts_of(result)
         names = list(class_names(result))
         texts = [[f"{c.upper()}\n{_count(result, c)}" for c in row] for row in TABLE]
         colors = np.array([[to_rgba(COLORS[c], 0.3) for c in row] for row in TABLE])
-    else:
-        if len(result) > MOST_CLASSES:
-            raise ValueError(
-                f"a matrix of {len(result):,} classes would be unreadable, and the limit is "
-                f"{MOST_CLASSES}; print the result to see its weakest classes and main confusions"
-            )
-        names, table = [label_text(label) for label in result], result.matrix
-        texts = [[amount(count) for count in row] for row in table.tolist()]
-        colors = to_rgba_array([COLORS["fn"], COLORS["tp"]])[np.eye(len(names), dtype=int)]
-        colors[..., 3] = 0.6 * np.sqrt(table / (table.max() or 1)) + 0.03  # opacity
     ax = axes(ax)
     ax.pcolormesh(colors, edgecolor="none")
     size = "large" if len(names) < 5 else "small" if len(names) < 13 else "xx-small"
@@ -196,61 +208,4 @@ def fraction(counts: Counts | Choice, metric: str, *, ax: Axes | None = None) ->
     ax.text(0, reach[1] + 1.4, _key(unit), va="center", size="small")
     ax.set(xlim=(-5, across + 5), ylim=(reach[1] + 2, reach[0] - 0.7), aspect="equal")
     ax.set_axis_off()
-    return ax
-
-
-def _color(metric: str) -> str:
-    return COLORS.get(metric.split(".")[-1], COLORS["tn"])
-
-
-def _named(results: Named) -> dict[Any, Any]:
-    if not isinstance(results, Mapping | PerClass):
-        raise TypeError("results needs a name for each result: pass {'my model': result}")
-    named = {name: results[name] for name in results}
-    return {name: r.counts if isinstance(r, Choice) else r for name, r in named.items()}
-
-
-def _value(result: Any, metric: str) -> float:
-    value = None if isinstance(result, PerClass) and metric in RATES else attrgetter(metric)(result)
-    if not isinstance(value, Real):
-        raise TypeError(
-            f"{metric} of a {type(result).__name__} is not one number; for classes, ask for "
-            f"'macro.{metric}' or pass the result alone, and for a sweep pass sweep.at(threshold)"
-        )
-    return float(value)
-
-
-def bars(
-    results: Named,
-    metrics: str | Sequence[str] = ("precision", "recall"),
-    *,
-    ax: Axes | None = None,
-) -> Axes:
-    """A group of labelled bars for each named result, or for each class of one result."""
-    results, metrics = _named(results), [metrics] if isinstance(metrics, str) else metrics
-    ax, height = axes(ax), 0.8 / len(metrics)
-    for i, result in enumerate(results.values()):
-        for j, metric in enumerate(metrics):
-            value, y = _value(result, metric), i + (j + 0.5) * height - 0.4
-            length = 0 if math.isnan(value) else value
-            ax.barh(y, length, height * 0.9, color=_color(metric))
-            text = f"{metric_name(metric)} {rounded(value)}"
-            note(ax, text, max(length, 0), y, (4, 0), va="center")
-    ax.set_yticks(range(len(results)), map(label_text, results), **LITERAL)
-    ax.set(xticks=[], ylim=(len(results) - 0.5, -0.5), xlim=(ax.get_xlim()[0], 1.4))
-    ax.spines[["top", "right", "bottom"]].set_visible(False)
-    return ax
-
-
-def intervals(results: Named, metric: str, *, ax: Axes | None = None) -> Axes:
-    """One metric of each named result or class, as a dot on its confidence interval."""
-    results, ax = _named(results), axes(ax)
-    for y, result in enumerate(results.values()):
-        value, ends = _value(result, metric), result.interval(metric)
-        ax.plot(ends, [y, y], color=_color(metric), linewidth=3)
-        ax.plot(value, y, "o", color=_color(metric), markersize=9)
-        note(ax, rounded(value), 0 if math.isnan(value) else value, y, (0, 8), ha="center")
-    ax.set_yticks(range(len(results)), map(label_text, results), **LITERAL)
-    ax.set_xlabel(f"{metric_name(metric)}, with its 95% confidence interval")
-    ax.set_ylim(len(results) - 0.5, -0.7)
     return ax

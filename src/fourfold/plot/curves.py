@@ -3,9 +3,11 @@
 import math
 from itertools import pairwise
 from typing import Any
+from weakref import WeakSet
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 
@@ -16,6 +18,9 @@ from ..sweep import Sweep
 from .canvas import COLORS, LITERAL, axes, note
 
 MOST_POINTS = 2000
+# What earlier calls drew, as against anything else on the same axes.
+_curves: WeakSet[Artist] = WeakSet()
+_names: WeakSet[Artist] = WeakSet()
 
 
 def _axes_for(sweep: object, ax: Axes | None) -> Axes:
@@ -49,13 +54,21 @@ def _against_threshold(ax: Axes, sweep: Sweep, values: Array, **style: Any) -> N
 def _curve(
     ax: Axes, x: Array, y: Array, label: str | None, at: int, shift: tuple[int, int], style: str
 ) -> None:
-    """A curve, with its label beside the row `at`."""
+    """A curve. If it is alone, its label stands beside the row `at`, and otherwise in a legend."""
+    is_alone = not any(line in _curves for line in ax.lines)
     [line] = ax.plot(x, y, drawstyle=style)
+    _curves.add(line)
     if label is not None:
-        note(ax, label, x[at], y[at], shift, color=line.get_color())
         # A legend makes its own text, in which a pair of bare dollar signs would be math.
         escape = plt.rcParams["text.parse_math"]
         line.set_label(str(label).replace("$", r"\$") if escape else label)
+        if is_alone:
+            _names.add(note(ax, label, x[at], y[at], shift, color=line.get_color()))
+    if not is_alone:  # curves cross and overlap, so a name beside one could land on another
+        for text in [text for text in ax.texts if text in _names]:
+            text.remove()
+        if ax.get_legend_handles_labels()[0]:
+            ax.legend(loc="best")
 
 
 def tradeoff(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
@@ -96,7 +109,8 @@ def roc(sweep: Sweep, *, label: str | None = None, ax: Axes | None = None) -> Ax
     x, y = sweep.false_positive_rate[rows], sweep.recall[rows]
     _curve(ax, x, y, label, int(lead[rows].argmax()), (6, -14), "default")
     ax.plot([0, 1], [0, 1], color=COLORS["tn"], linestyle="--", linewidth=1)
-    note(ax, "no skill", 0.5, 0.5, (4, -12))
+    if not any(text.get_text() == "no skill" for text in ax.texts):
+        note(ax, "no skill", 0.5, 0.5, (4, -12))
     ax.set(xlabel="false positive rate", ylabel="recall", xlim=(-0.02, 1), ylim=(0, 1.05))
     return ax
 
