@@ -15,6 +15,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
 from sphinx.util import logging
 
+from .checks.examples import never_shown
 from .markup import hidden_code
 from .page import Page, Result
 from .source import Place
@@ -136,6 +137,7 @@ def report(app: Sphinx, exception: Exception | None) -> None:
     if not any(result.totals for result in found):
         problems.append((None, "numcheck found nothing to check"))
     if app.config.include_patterns == ["**"]:  # the whole project was read
+        problems += never_shown(found)
         used = set().union(*(result.phrases_used for result in found))
         problems += [
             (None, f"no page needs the phrase {phrase!r}; remove it from numcheck_phrases")

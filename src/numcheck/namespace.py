@@ -10,7 +10,7 @@ import tokenize
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from .numbers import CheckError, find_numbers
 
@@ -105,6 +105,10 @@ class Namespace:
         self.shown: dict[str, Any] = {"__name__": "__main__"}
         self.hidden: dict[str, Any] = {}
         self.given: dict[str, int | float] = {}  # the inputs that the text declares
+        self.text = ""  # the words that readers see
+        self.examples: set[str] = set()  # the names that hold one of the running examples
+        self.imported: set[str] = set()
+        self.steps: list[tuple[ast.stmt, set[str]]] = []  # hidden, each with the names it touches
         self.broken: set[str] = set()
         self.relied_on: dict[str, Any] = {}  # hidden values that checks have used
         self.coming: set[str] = set()  # built-in names, such as max, that the page will set
@@ -126,7 +130,7 @@ class Namespace:
         """Run code, among the shown names unless given others, and return what it prints."""
         touched = set(re.findall(r"\w+", source)) - set(self.scope())
         try:
-            tree = ast.parse(source, "<page>", mode)
+            tree = cast(ast.Module, ast.parse(source, "<page>", mode))
             touched = touched_by(tree)
             if _names(tree, ast.Load) & self.broken:
                 raise FollowOn
@@ -138,6 +142,9 @@ class Namespace:
                 self.broken |= touched
             raise
         self.broken -= touched
+        if scope is None or scope is self.hidden:
+            imports = (x for x in tree.body if isinstance(x, ast.Import | ast.ImportFrom))
+            self.imported = (self.imported - touched).union(*map(touched_by, imports))
         return printed.getvalue()
 
     def refuse_rebinding(self) -> None:
@@ -158,18 +165,18 @@ class Namespace:
 
     def run_hidden(self, source: str) -> None:
         tree, scope = ast.parse(source), self.scope()
-        for node in tree.body:
-            if isinstance(node, ast.Assign) and _is_literal(node.value):
-                raise CheckError(
-                    "a number set here is hidden from readers; declare it in the text with {given}"
-                )
+        before = set(scope)
         try:
             self.run(source, scope=scope)
         except BaseException:
             self.broken |= touched_by(tree) - set(self.shown)
             raise
+        steps = [(step, _changed_by(step)) for whole in tree.body for step in _apart(whole)]
+        unexplained = scope.keys() - before.union(*(names for _, names in steps))  # as by exec
+        self.steps += [(step, names | unexplained) for step, names in steps]
         seen = self.given | self.shown
-        if changed := [name for name, value in seen.items() if scope[name] is not value]:
+        altered = set().union(*map(_written_into, tree.body)) - self.imported
+        if changed := [name for name in seen if scope[name] is not seen[name] or name in altered]:
             raise CheckError(f"set-up changes {changed[0]}, which readers see; use another name")
 
     def evaluate(self, expression: str) -> Any:
@@ -188,9 +195,39 @@ class Namespace:
         return value
 
 
-def _is_literal(value: ast.expr) -> bool:
-    arithmetic = ast.Constant | ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop
-    return all(isinstance(node, arithmetic) for node in ast.walk(value)) and any(
-        isinstance(node, ast.Constant) and type(node.value) in (int, float)
-        for node in ast.walk(value)
-    )
+def _apart(statement: ast.stmt) -> Iterator[ast.stmt]:
+    """`a, b = x, y` as two assignments, since neither name owes anything to the other's value."""
+    match statement:
+        case ast.Assign([ast.Tuple(targets)], ast.Tuple(values)) if not any(
+            isinstance(part, ast.Starred) for part in (*targets, *values)
+        ):
+            for target, value in zip(targets, values, strict=True):
+                yield ast.copy_location(ast.Assign([target], value), statement)
+        case _:
+            yield statement
+
+
+def _changed_by(statement: ast.stmt) -> set[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return {statement.name}
+    own = _names(statement, ast.Store) - free_names(statement, ast.Store)
+    return (touched_by(statement) - own) | _written_into(statement)
+
+
+def _written_into(statement: ast.stmt) -> set[str]:
+    """The names whose objects a statement writes to, as `a[0] = x` and `a.append(5)` do."""
+    names = set()
+    for node in () if isinstance(statement, ast.FunctionDef) else ast.walk(statement):
+        match node:
+            case ast.Attribute(owner, ctx=ast.Store()) | ast.Subscript(owner, ctx=ast.Store()):
+                pass
+            case ast.Expr(ast.Call(ast.Name("setattr"), [owner, *_])):
+                pass
+            case ast.Expr(ast.Call(ast.Attribute(owner))) if any(
+                isinstance(part, ast.Constant) for part in ast.walk(node)
+            ):
+                pass
+            case _:
+                continue
+        names.add(re.split(r"\W", ast.unparse(owner))[0])
+    return names

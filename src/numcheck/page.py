@@ -7,10 +7,12 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import Any
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
 
+from . import backing
 from .fix import Edit
 from .names import is_a_name
 from .namespace import Example, FollowOn, Namespace
@@ -32,6 +34,8 @@ class Result:
     literals: list[tuple[Place, str]] = field(default_factory=list)
     inputs: list[tuple[Place, str]] = field(default_factory=list)
     edits: list[Edit] = field(default_factory=list)
+    examples_shown: set[str] = field(default_factory=set)
+    examples_hidden: dict[str, Place] = field(default_factory=dict)
     phrases_used: set[str] = field(default_factory=set)
 
 
@@ -92,6 +96,12 @@ class Page:
             line = next((frame.lineno for frame in frames if frame.filename == "<page>"), None)
             line = line or (error.lineno if isinstance(error, SyntaxError) else None) or 1
             self.fail(place + (line - 1), f"the code raises {type(error).__name__}: {error}")
+
+    def evaluate_for_readers(self, expression: str) -> Any:
+        """A value whose numbers the page will show, and which hidden literals must not decide."""
+        value = self.namespace.evaluate(expression)
+        backing.check(self.namespace, expression, value)
+        return value
 
     def passed(self, node: nodes.Element, expression: str) -> None:
         """Tell other extensions, while the names are as the check saw them. They may fail it."""

@@ -36,6 +36,8 @@ TEXT_ATTRIBUTES = ("alt", "reftitle", "caption", "content", "explanation")
 def check(page: Page) -> Result:
     adopt_comments(page.document)
     inputs.declare_all(page)
+    paragraphs = page.document.findall(nodes.paragraph)
+    page.namespace.text = " ".join(word for part in paragraphs for word in part.astext().split())
     page.namespace.expect(code.sources(page.document))
     with isolated(Path(page.document["source"]).parent):
         visit(page, page.document)

@@ -131,7 +131,7 @@ FAILS = [
     ('[a](https://example.org "75%")', 1, "nothing checks"),
     ('<div style="width: 3px">\n75%\n</div>', 2, "nothing checks"),
     ("```text\na\n0.75\n```", 3, "nothing checks"),
-    ("```{toctree}\n:caption: Top 10\n```", 2, "nothing checks"),
+    ("```{toctree}\n:caption: All 10\n```", 2, "nothing checks"),
     ("```python\nx = 1\ny = 2  # gives 0.75\n```", 3, "in a comment"),
     ("```pycon\n>>> x = 1  # 75%\n```", 2, "in a comment"),
     ("```python\nprint(1)\n```\n```text\n2\n```", 5, "says '2', but the code prints '1'"),
@@ -146,7 +146,6 @@ FAILS = [
     ("```{eval-rst}\n>>> c.tp\n601\n```", 3, "prints '600'"),
     ("```pycon\n>>> c.tp\n```", 2, "prints '600'"),
     ("```pycon\n>>> c.tp  # doctest: +SKIP\n600\n```", 2, "options are refused"),
-    ("```{setup}\nx = 0.75\n```", 2, "hidden from readers"),
     ("```{setup}\nc = c.tp\n```", 2, "set-up changes c"),
     ("```{setup}\nh = c.tp\n```\n```pycon\n>>> h\n600\n```", 5, "NameError"),
     (equation(CHAIN.replace("75", "76")), 4, "write 75%"),
@@ -181,7 +180,7 @@ FAILS = [
     (equation(r"F_1 = \frac{2TP}{2TP + FP + FN} = \frac{3}{4}"), 2, "write 2/3"),
     ("```{setup}\nh = c.tp\n```\n{num}`600 = h`\n```\n>>> h = 5\n```", 6, "hidden set-up"),
     (
-        "```{setup}\nimport numpy\nh = numpy.zeros(2000)\n```\n{num}`0 = h.sum()`\n"
+        "```{setup}\nimport numpy\nh = numpy.zeros(c.tp + 1400)\n```\n{num}`0 = h.sum()`\n"
         "```\n>>> import numpy\n>>> h = numpy.eye(2000)[900]\n```",
         8,
         "hidden set-up",
@@ -218,8 +217,8 @@ def test_failed_code_does_not_bury_the_page(build):
 
 
 def test_the_note_and_the_hover(build):
-    html = build('{num}`4 = len("<b>&") + 0 * c.tp` and {num}`600 = c.tp`', builder="html").html
-    assert 'title="len(&quot;&lt;b&gt;&amp;&quot;) + 0 * c.tp">4</span>' in html
+    html = build('{num}`4 = len("<b>&") * c.tp / 600` and {num}`600 = c.tp`', builder="html").html
+    assert 'title="len(&quot;&lt;b&gt;&amp;&quot;) * c.tp / 600">4</span>' in html
     assert "The build checked 2 numbers on this page." in html
 
 

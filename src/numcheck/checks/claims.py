@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 
-from .. import words
+from .. import backing, words
 from ..markup import claim
 from ..numbers import CheckError, exact, find_numbers, read_number, same
 from ..page import Page
@@ -46,6 +46,8 @@ def check(page: Page, node: claim) -> None:
     _check_terms(page, text, expression)
     bounds = _bounds(page, text, [side for left, _, right in tests for side in (left, right)])
     _check_direction(page, text, tests, bounds)
+    if bounds:  # a comparison with no number in it may be tried on any example
+        backing.check(page.namespace, expression)
     page.passed(node, expression)
 
 

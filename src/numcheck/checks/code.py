@@ -74,7 +74,7 @@ def run_example(
             printed = _as_traceback(error, example.output)
         else:
             page.namespace.refuse_rebinding()
-            examples.hold(page, touched_by(ast.parse(example.source)))
+            examples.hold(page, touched_by(ast.parse(example.source)), place)
         if output is not None:
             compare_output(page, output, shown, printed.rstrip())
 
@@ -104,7 +104,7 @@ def visit_setup(page: Page, node: hidden_code, place: Place) -> None:
 
     def run() -> None:
         page.namespace.run_hidden(node.astext())
-        examples.hold(page, touched_by(ast.parse(node.astext())))
+        examples.hold(page, touched_by(ast.parse(node.astext())), place)
 
     page.attempt(place, run, may_wait=False)
     page.resume()

@@ -22,7 +22,7 @@ def fill(page: Page, node: computed, place: Place) -> None:
             page.fail(place + line, f"nothing checks the number {number} in a cell; {COMPUTE}")
         terms.check_rows(page, node["expression"], place)
     before = len(find_numbers(node.astext()))
-    node.fill(page.namespace.evaluate)
+    node.fill(page.evaluate_for_readers)
     page.result.numbers += max(len(find_numbers(node.astext())) - before, 0)
 
 

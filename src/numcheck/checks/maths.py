@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from docutils import nodes
@@ -50,6 +51,14 @@ def _is_general(page: Page, tex: str) -> bool:
     return True
 
 
+def _is_worked(tex: str) -> bool:
+    """Whether a link is all numbers. A formula in symbols holds for any example, seen or not."""
+    with suppress(CheckError):
+        links = (link for links in read_chains(tex) for link in links)
+        return any(all(isinstance(leaf, Number) for leaf in leaves(link)) for link in links)
+    return False
+
+
 def _is_readable(tex: str) -> bool:
     try:
         return bool(read_chains(tex))
@@ -58,7 +67,8 @@ def _is_readable(tex: str) -> bool:
 
 
 def check_equation(page: Page, node: nodes.Element, place: Place) -> None:
-    tex, evaluate = node.astext(), page.namespace.evaluate
+    tex = node.astext()
+    evaluate = page.evaluate_for_readers if _is_worked(tex) else page.namespace.evaluate
     subjects = evaluate(f"[{node['subject']}]") if node.get("subject") else [None]
     bindings = (binding.partition("=") for binding in node.get("where", "").split(";"))
     where = {name.strip(): evaluate(value) for name, _, value in bindings if name.strip()}

@@ -8,6 +8,7 @@ from functools import partial
 
 from docutils import nodes
 
+from .. import backing
 from ..fix import Edit
 from ..markup import claim
 from ..numbers import CheckError, describe, exact, read_number
@@ -43,6 +44,7 @@ def check_number(page: Page, node: claim, place: Place) -> None:
         value = exact(found)
     except CheckError as error:
         raise CheckError(f"the text says {text} of {expression}, but {error}") from error
+    backing.check(page.namespace, expression, found)
     if written.shows(value):
         page.passed(node, expression)
         return

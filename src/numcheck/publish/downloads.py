@@ -68,6 +68,9 @@ def _code(page: Page, node: nodes.Element) -> Iterator[Cell]:
 def cells_of(page: Page) -> Iterator[Cell]:
     """A chart that waited for later code moves down to follow that code."""
     ran, passed = list(page.program), set()
+    if given := page.namespace.given:
+        lines = (f"{name} = {value!r}" for name, value in given.items())
+        yield "code", "\n".join(["# The numbers that the text gives.", *lines])
     for piece in _pieces(page, page.document):
         if isinstance(piece, str):
             yield "markdown", piece
