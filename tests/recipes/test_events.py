@@ -2,6 +2,7 @@
 
 from datetime import UTC, date, datetime, timedelta, timezone
 from fractions import Fraction
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
@@ -157,3 +158,20 @@ def test_times_that_cannot_be_compared_are_refused(event, alarm, cause):
 def test_a_percentage_is_not_an_iou():
     with pytest.raises(ValueError, match="min_iou"):
         count_events([FAULTS], [ALARMS], 50)
+
+
+@given(st.lists(st.booleans()))
+def test_the_page_turns_each_run_of_flags_into_a_period(recipe, flags):
+    found = recipe("events").as_periods(flags).tolist()
+    assert [step for period in found for step in range(*period)] == np.flatnonzero(flags).tolist()
+    assert len(found) == sum(flag for flag, _ in groupby(flags))
+
+
+def test_the_page_counts_the_faults_of_a_machine_with_no_alarms(paste):
+    columns = ["machine", "start", "end"]
+    logs = {
+        "fault_log": pd.DataFrame([("a", 0, 5), ("b", 0, 5), ("b", 7, 9)], columns=columns),
+        "alarm_log": pd.DataFrame([("c", 7, 9), ("a", 1, 5)], columns=columns),
+    }
+    page = paste("events#From a table of start and end times", machines=list("abcd"), **logs)
+    assert page.events == Counts(tp=1, fp=1, fn=2)

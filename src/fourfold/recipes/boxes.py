@@ -44,7 +44,7 @@ def count_boxes(
     classes : list or dict
         Every class, or a dict from each label to the name that reports should show.
     min_iou : float
-        The least intersection over union (IoU) that counts as a match, such as 0.5.
+        The least intersection over union (IoU) that counts as a match. A half is usual.
     min_score : float
         The threshold. A predicted box is kept if its score is at least this.
     groups : list or dict, optional

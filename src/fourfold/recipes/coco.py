@@ -45,7 +45,7 @@ def read_coco(
         a ``bbox`` and a ``score``. It may also be laid out like a file of annotations.
     categories : dict or list, optional
         The name of each ``category_id`` in the results, if the model numbers its classes in its
-        own way. A list gives the names of 0, 1, 2 and so on.
+        own way. A list gives the names in order, for a model that counts from 0.
 
     Returns
     -------

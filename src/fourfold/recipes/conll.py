@@ -65,10 +65,10 @@ def count_conll(
         Files with a line for each token and an empty line after each sentence. Spaces or tabs
         separate the columns, and the token comes first. If one file holds both sets of tags, give
         its path twice.
-    columns : (int, int), default (-1, -1)
+    columns : (int, int), optional
         The positions of the actual and the predicted tags, counted from 0 or backwards from -1.
         For a single file in the layout of conlleval, pass ``(-2, -1)``.
-    scheme : str, default "BIO"
+    scheme : str, optional
         The tagging scheme, as in :func:`count_entities`.
     labels : list, optional
         Every type, in the order that reports should show them.

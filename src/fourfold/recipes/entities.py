@@ -83,7 +83,7 @@ def count_entities(
     actual, predicted : list or dict
         A list of tags for each sentence, such as ``["B-PER", "I-PER", "O"]``. Two dicts of
         sentences are joined by their keys.
-    scheme : str, default "BIO"
+    scheme : str, optional
         ``"BIO"`` (or ``"IOB2"``), ``"IOB1"``, ``"IO"``, ``"BIOES"`` (or ``"IOBES"``), ``"BILOU"``
         (or ``"BILUO"``), ``"BMES"`` or ``"BMEOW"``. If no tag has a prefix, as in
         ``["PER", "PER", "O"]``, the tags are read as IO.

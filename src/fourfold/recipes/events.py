@@ -29,7 +29,7 @@ def count_events(
         ``(start, end)``, which may be empty. The times are numbers, dates, datetimes or
         durations, and an event lasts from its start up to, but not including, its end. Two
         dicts of rows are joined by their keys.
-    min_iou : float, default 0.5
+    min_iou : float, optional
         The least overlap that counts as a match, as intersection over union (IoU): the time
         that an event and an alarm share, divided by the time that either covers. With 0, any
         overlap is enough.

@@ -31,8 +31,8 @@ def count_masks(
         that reports should show.
     ignore : int or list of int, optional
         The values that mark unlabelled pixels in the actual masks. Those pixels are dropped.
-    dimensions : int, default 2
-        The number of axes in one mask. Pass 3 for scans that are volumes.
+    dimensions : int, optional
+        The number of axes in one mask. Set it for scans that are volumes.
 
     Returns
     -------

@@ -41,7 +41,7 @@ def prepare_ranking(
     distances : bool, optional
         Whether the lowest score is the best. If this is left out, the highest is the best, but a
         run whose scores rise down every list is refused.
-    ignore_identical_ids : bool, default False
+    ignore_identical_ids : bool, optional
         Whether to drop a result that has the same ID as its query, as BEIR does.
 
     Returns
@@ -98,8 +98,8 @@ def count_top(qrels: Mapping[Any, Any], run: Mapping[Any, Any], k: int, rel: int
         The judgments and the results, in any form that :func:`prepare_ranking` takes or returns.
         The highest score is the best.
     k : int
-        The number of places to count, up to 100,000. Empty places count as false positives.
-    rel : int, default 1
+        The number of places to count. Empty places count as false positives.
+    rel : int, optional
         The lowest grade that counts as relevant.
 
     Returns
