@@ -70,7 +70,7 @@ numcheck_requirements = {
     "fourfold.plot": "matplotlib",
     # A recipe loads its libraries when it is called, so a page's imports do not show them.
     "fourfold.recipes.count_csv": "pyarrow",
-    "fourfold.recipes.read_table": "openpyxl pandas pyarrow",
+    "fourfold.recipes.read_table": "pandas pyarrow python-calamine",
     "fourfold.recipes.scorer": "scikit-learn",
     "sklearn": "scikit-learn",
     "ir_measures": "ir-measures",

@@ -10,11 +10,13 @@ from .entities import count_entities, count_spans
 from .events import count_events
 from .masks import count_masks
 from .ranking import count_top, prepare_ranking
+from .tables import count_csv, read_table
 from .trec import read_trec
 
 __all__ = [
     "count_boxes",
     "count_conll",
+    "count_csv",
     "count_entities",
     "count_events",
     "count_masks",
@@ -22,5 +24,6 @@ __all__ = [
     "count_top",
     "prepare_ranking",
     "read_coco",
+    "read_table",
     "read_trec",
 ]
