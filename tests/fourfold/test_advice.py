@@ -588,9 +588,7 @@ def test_an_abbreviation_beside_its_word():
 
 def test_the_repr_of_counts_shows_weights_and_groups():
     rows = [1, 0], [1, 1]
-    assert (
-        repr(counts(*rows, groups=["a", "b"])) == "<Counts: tp=1, fp=1, fn=0, tn=0, in 2 groups>"
-    )
+    assert repr(counts(*rows, groups=["a", "b"])) == "<Counts: tp=1, fp=1, fn=0, tn=0, in 2 groups>"
     assert (
         repr(counts(*rows, weights=[2, 1])) == "<Counts: tp=2.0, fp=1.0, fn=0.0, tn=0.0, weighted>"
     )

@@ -175,11 +175,24 @@ def test_numbered_classes_may_be_saved_with_a_decimal_point(labels):
     assert matrix('0,1.0\n1,"1,00"\n', labels) == [[0, 1], [0, 1]]
 
 
-def test_a_missing_prediction_gets_a_class_as_advised():
-    with pytest.raises(ValueError, match=r"\{'': 'no answer'\}"):
-        matrix("a,\nb,b\n", ["a", "b"])
-    spellings = {"a": "a", "b": "b", "": "no answer"}
-    assert matrix("a,\nb,b\n", spellings) == [[0, 0, 1], [0, 1, 0], [0, 0, 0]]
+def test_a_missing_prediction_of_two_classes_counts_as_wrong():
+    with pytest.raises(ValueError, match="add '': None"):
+        matrix("a,\nb,b\nb,\n", ["a", "b"])
+    spellings = {"a": "a", "b": "b", "": None}
+    assert matrix("a,\nb,b\nb,\n", spellings) == [[0, 1], [1, 1]]
+    with pytest.raises(ValueError, match="actual class is missing in row 3"):
+        matrix("a,a\n,b\n", spellings)
+    table = read_table(io.StringIO("actual,predicted\na,\nb,b\n"), COLUMNS, labels=spellings)
+    assert table["predicted"].isna().tolist() == [True, False]
+
+
+@pytest.mark.parametrize("labels", [range(3), {0: 0, 1: 1, 2: 2, "?": None}])
+def test_a_missing_prediction_of_more_classes_gets_its_own(labels):
+    text = "actual,predicted\n0,?\n0,0\n1,1\n2,2\n"
+    with pytest.raises(ValueError, match=r"'\?': -1, and call without\(\[-1\]\)"):
+        count_csv(io.StringIO(text), labels=labels)
+    result = count_csv(io.StringIO(text), labels={0: 0, 1: 1, 2: 2, "?": -1})
+    assert result.without([-1]).macro.recall == pytest.approx(2.5 / 3)
 
 
 def test_a_total_is_found_even_if_its_figures_are_classes(save):

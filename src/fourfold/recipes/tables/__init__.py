@@ -16,7 +16,7 @@ from ..libraries import require
 from .delimited import Source, read_delimited
 from .grids import Block, Names, Numbers, Options, checked
 from .records import JSON_LINES, PARQUET, read_records
-from .spellings import UNLISTED, Classes, Spellings
+from .spellings import NO_CLASS, UNLISTED, Classes, Spellings
 from .values import as_text, refuse_second_header, refuse_sums, typed
 from .workbooks import WORKBOOKS, read_workbook
 
@@ -42,10 +42,11 @@ def count_csv(
         in ``.gz``. The other formats of `read_table` work too, but are read into memory.
     columns : pair of str, or pair of int
         The names of the actual and the predicted column, in that order and in any letter case.
-        With ``header=False``, their places, counted from 0.
+        With ``header=False``, their places, counted from zero.
     labels : list or dict
         The classes, or a dict from each spelling in the file to its class. A cell may differ from
-        its label in letter case and surrounding spaces, and ``1.0`` matches the number 1.
+        its label in letter case and surrounding spaces, and a number may have a decimal point.
+        With two classes, map the mark of a missing prediction to ``None``, and it counts as wrong.
 
     Returns
     -------
@@ -94,6 +95,8 @@ def count_csv(
             _codes(name, column, block.numbers, spellings)
             for name, column in zip(names, block.columns, strict=True)
         )
+        if min(actual.min(), predicted.min()) == NO_CLASS:
+            predicted = _answered_wrongly(actual, predicted, block, spellings)
         return actual * size + predicted
 
     pairs, times = _tally(map(pairs_in, _blocks(path, names, layout, spellings)))
@@ -124,7 +127,8 @@ def read_table(
         The names of the columns, in any letter case. With ``header=False``, their places.
     labels : list or dict, optional
         The classes, or a dict from each spelling to its class, as for `count_csv`. Each label
-        is then replaced by its class, and one that is not listed is refused.
+        is then replaced by its class, or by a missing value if it is mapped to ``None``. A label
+        that is not listed is refused.
     label_columns : list, optional
         The columns to which `labels` applies, if the others hold scores, IDs or segments.
     decimal : {".", ","}, optional
@@ -177,7 +181,7 @@ def read_table(
     for name in labelled:
         fix = ". If the column holds no labels, name those that do as label_columns="
         codes = _codes(name, texts[name], numbers, spellings, fix)
-        table[name] = pandas.Series(spellings.classes).array.take(codes)
+        table[name] = pandas.Series(spellings.classes).array.take(codes, allow_fill=True)
     return pandas.DataFrame({name: table[name] for name in names}, copy=False)
 
 
@@ -222,7 +226,7 @@ def _blocks(path: Source, names: Names, options: Options, spellings: Spellings) 
         if _suffix(path) in WORKBOOKS
         else read_delimited(path, names, options)
     ) as (header, blocks):
-        yield from checked(header, blocks, options, lambda cell: spellings.code(cell) != UNLISTED)
+        yield from checked(header, blocks, options, lambda cell: spellings.code(cell) > NO_CLASS)
 
 
 def _codes(
@@ -243,6 +247,24 @@ def _codes(
             + fix
         )
     return codes
+
+
+def _answered_wrongly(
+    actual: NDArray[Any], predicted: NDArray[Any], block: Block, spellings: Spellings
+) -> NDArray[Any]:
+    """With two classes, a missing prediction counts as the opposite of the actual class."""
+    if actual.min() == NO_CLASS:
+        raise ValueError(
+            f"the actual class is missing in row {block.numbers[actual.argmin()]}; "
+            "fill it in, or delete the row"
+        )
+    if len(spellings.classes) != 2:
+        cell = block.columns[1][int(predicted.argmin())].as_py()
+        raise ValueError(
+            f"labels maps {cell!r} to None, which needs exactly two classes; "
+            + spellings.if_unanswered(cell)
+        )
+    return np.where(predicted == NO_CLASS, 1 - actual, predicted)
 
 
 def _tally(blocks: Iterator[NDArray[Any]]) -> tuple[NDArray[Any], NDArray[Any]]:

@@ -11,7 +11,7 @@ import numpy as np
 
 Classes = Iterable[Hashable] | Mapping[Any, Hashable]
 NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d+)?")
-UNLISTED = -1
+NO_CLASS, UNLISTED = -1, -2  # the codes of a missing value and of an unknown label
 GARBLED = "\ufffd"  # stands for bytes that could not be decoded
 OTHER_ENCODING = "The file is in another encoding; pass it, as in encoding='cp1252'"
 
@@ -48,8 +48,8 @@ class Spellings:
         if isinstance(labels, str):
             raise TypeError(f"labels must list the classes, as in labels=[{labels!r}, ...]")
         self.named = labels if isinstance(labels, Mapping) else {label: label for label in labels}
-        self.classes = list(dict.fromkeys(self.named.values()))
-        self.place = {label: i for i, label in enumerate(self.classes)}
+        self.classes = [label for label in dict.fromkeys(self.named.values()) if label is not None]
+        self.place = {label: i for i, label in enumerate(self.classes)} | {None: NO_CLASS}
         self.codes = {str(key): self.place[label] for key, label in self.named.items()}
 
     def code(self, cell: str) -> int:
@@ -74,11 +74,18 @@ class Spellings:
         """What to do about a cell that names no class."""
         if GARBLED in cell:
             return OTHER_ENCODING
-        unused = "'no answer'" if isinstance(next(iter(self.classes), ""), str) else "-1"
         return (
             "If it is a class, add it to labels. If it is another spelling of one, make labels a "
-            "dict from each spelling to its class. If it marks a missing prediction, give it a "
-            f"class of its own in that dict, as in {{{tidy(cell)!r}: {unused}}}, and call "
-            f"without([{unused}]) on the result. If the row is no case, or its true class is not "
-            "known, delete it; skipfooter= leaves out rows at the end"
+            "dict from each spelling to its class. If it marks a missing prediction, "
+            f"{self.if_unanswered(cell)}. If the row is no case, or its true class is not known, "
+            "delete it; skipfooter= leaves out rows at the end"
+        )
+
+    def if_unanswered(self, cell: str) -> str:
+        if len(self.classes) == 2:
+            return f"add {tidy(cell)!r}: None to that dict, so that it can be counted as wrong"
+        unused = "'no answer'" if isinstance(next(iter(self.classes), ""), str) else "-1"
+        return (
+            f"give it a class of its own in that dict, as in {tidy(cell)!r}: {unused}, and call "
+            f"without([{unused}]) on the result"
         )
