@@ -28,6 +28,12 @@ PAGES = sorted(
 LESSONS = "guide/", "recipes/", "exercises/"
 BROWSER = os.environ.get("SITE_BROWSER", "chromium")
 PROGRAMS = {"chromium": ["chromium", "chromium-browser"], "firefox": ["firefox-esr", "firefox"]}
+# Each new window prepares pop-ups for its address bar, which is much of the work of opening a page.
+# This list replaces Playwright's own, so after the first line it repeats what that turns off.
+UNWANTED = """WebUIOmniboxPopup WebUIOmniboxAimPopup
+AvoidUnnecessaryBeforeUnloadCheckSync BoundaryEventDispatchTracksNodeRemoval
+DestroyProfileOnBrowserClose DialMediaRouteProvider GlobalMediaControls HttpsUpgrades LensOverlay
+MediaRouter OptimizationHints PaintHolding ThirdPartyStoragePartitioning Translate"""
 OUTSIDE = re.compile(r"^https?://(?!127\.0\.0\.1:)")
 CANCELLED = "status=2152398850"  # how Firefox reports a download that a redirect cut short
 PATIENCE = 30_000  # milliseconds, which only a failing test waits out
@@ -127,7 +133,8 @@ def browser():
                 channel="moz-firefox", executable_path=program, firefox_user_prefs=no_cache
             )
         else:
-            yield playwright.chromium.launch(executable_path=program, args=["--disable-quic"])
+            options = ["--disable-quic", f"--disable-features={','.join(UNWANTED.split())}"]
+            yield playwright.chromium.launch(executable_path=program, args=options)
 
 
 @pytest.fixture
