@@ -1,6 +1,8 @@
 import os
 
 os.environ["MPLBACKEND"] = "Agg"
+# Tests read the output of other processes as UTF-8, which Windows does not write to a pipe unasked.
+os.environ["PYTHONIOENCODING"] = "utf-8"
 
 
 def pytest_configure(config):

@@ -20,6 +20,8 @@ def generated_file(env: BuildEnvironment, name: str, content: bytes) -> str:
     path.parent.mkdir(parents=True, exist_ok=True)
     if not path.exists() or path.read_bytes() != content:  # or its pages would count as changed
         path.write_bytes(content)
+    if path.drive != env.srcdir.drive:  # on Windows, no relative path leads to another drive
+        return path.as_posix()
     return "/" + Path(os.path.relpath(path, env.srcdir)).as_posix()
 
 
