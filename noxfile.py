@@ -45,7 +45,9 @@ def install(session: nox.Session, *groups: str, project: str | None = ".[docs]")
 
 
 def build_site(session: nox.Session, *options: str) -> None:
-    python(session, "-m", "sphinx", "-W", "-j", "auto", *SPHINX, *options)
+    # Sphinx forks its workers. Windows cannot, and the system libraries of macOS may crash on it.
+    jobs = "auto" if sys.platform == "linux" else "1"
+    python(session, "-m", "sphinx", "-W", "-j", jobs, *SPHINX, *options)
 
 
 @nox.session
@@ -167,8 +169,10 @@ def serve(session: nox.Session) -> None:
 def browser(session: nox.Session) -> None:
     """Test the built site in Chromium, and run all that it offers to copy or download."""
     install(session, "browser")
-    build_site(session)
-    python(session, "-m", "pytest", "-n", "auto", "tests/site", *session.posargs)
+    options = [option for option in session.posargs if option != "--no-build"]
+    if options == list(session.posargs):
+        build_site(session)
+    python(session, "-m", "pytest", "-n", "auto", "tests/site", *options)
 
 
 @nox.session
