@@ -14,6 +14,11 @@ from fourfold import Counts, Sweep
 ROOT = Path(__file__).parents[2]
 
 
+def keep_studies(monkeypatch, *names):
+    """Each study's slice takes time, so a test runs only those that it speaks of."""
+    monkeypatch.setattr(harness, "STUDIES", {name: harness.STUDIES[name] for name in names})
+
+
 def shift_intervals(monkeypatch, by):
     interval = Counts.interval
     monkeypatch.setattr(
@@ -22,6 +27,7 @@ def shift_intervals(monkeypatch, by):
 
 
 def test_an_interval_that_moves_a_little_is_stale(monkeypatch):
+    keep_studies(monkeypatch, "two_class_coverage")
     shift_intervals(monkeypatch, 1e-6)
     with pytest.raises(harness.StaleResult, match=r"nox -s simulate -- .*two_class_coverage"):
         harness.load()
@@ -33,12 +39,14 @@ def test_rounding_is_not(monkeypatch):
 
 
 def test_a_bolder_promise_is_stale(monkeypatch):
+    keep_studies(monkeypatch, "promises")
     promise = Sweep.for_recall
     monkeypatch.setattr(Sweep, "for_recall", lambda s, target: promise(s, target, confidence=0.9))
     assert "promises" in harness.stale(harness.read())
 
 
-def test_a_changed_setting_or_a_new_study_is_stale():
+def test_a_changed_setting_or_a_new_study_is_stale(monkeypatch):
+    keep_studies(monkeypatch, "promises", "worst_point", "two_class_coverage")
     results = harness.read()
     results["promises"][0]["draws"] += 1
     del results["worst_point"]
