@@ -21,6 +21,8 @@ OLDEST_PYTHON = PROJECT["project"]["requires-python"].removeprefix(">=")
 NEWEST_PYTHON = "3.14"
 BIOME = "@biomejs/biome@2.6.12"
 SPHINX = ["-c", "conf", "-d", "build/doctrees", "docs", "build/html"]
+# A worker keeps to neighbouring tests, which share fixtures, until it has none left.
+PARALLEL = ["-n", "auto", "--dist", "worksteal"]
 # The models are tiny, so threads of their own only slow down jobs that run side by side.
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -75,7 +77,7 @@ def types(session: nox.Session) -> None:
 def tests(session: nox.Session) -> None:
     """Test both packages."""
     install(session, "tests")
-    python(session, "-m", "pytest", "-n", "auto", *session.posargs)
+    python(session, "-m", "pytest", *PARALLEL, *session.posargs)
 
 
 @nox.session(python=[OLDEST_PYTHON, NEWEST_PYTHON], venv_backend="venv")
@@ -83,7 +85,7 @@ def versions(session: nox.Session) -> None:
     """Run the tests on the oldest and the newest supported Python, which must be on the PATH."""
     tools = nox.project.dependency_groups(PROJECT, "tests")
     session.install("--no-compile", "-c", PINS, "-e", ".[docs]", *tools)
-    session.run("pytest", "-n", "auto", *session.posargs, env=ONE_THREAD)
+    session.run("pytest", *PARALLEL, *session.posargs, env=ONE_THREAD)
 
 
 @nox.session(venv_backend="venv", reuse_venv=True)
@@ -105,7 +107,7 @@ def lowest(session: nox.Session) -> None:
     floors = [needed.replace(">=", "==") for needed in declared if ">=" in needed]
     tools = nox.project.dependency_groups(PROJECT, "tests")
     session.install("--no-compile", ".[plot]", *floors, *tools)
-    session.run("pytest", "-n", "auto", "tests/fourfold", "tests/numcheck", env=ONE_THREAD)
+    session.run("pytest", *PARALLEL, "tests/fourfold", "tests/numcheck", env=ONE_THREAD)
 
 
 @nox.session
@@ -172,7 +174,7 @@ def browser(session: nox.Session) -> None:
     options = [option for option in session.posargs if option != "--no-build"]
     if options == list(session.posargs):
         build_site(session)
-    python(session, "-m", "pytest", "-n", "auto", "tests/site", *options)
+    python(session, "-m", "pytest", *PARALLEL, "tests/site", *options)
 
 
 @nox.session
