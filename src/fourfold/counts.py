@@ -64,14 +64,40 @@ class Origin:
 class Counts(Formulas[float], Result):
     """True and false positives and negatives, with every metric that follows from them.
 
-    Leave out ``tn`` where there are no true negatives: it is then ``nan``, as is every metric that
-    needs it. ``positive`` and ``negative`` name the classes in reports. ``reweighted`` marks counts
-    that are not numbers of cases. Two results are equal if their four counts are.
+    Each metric is an attribute, such as ``precision``, ``recall`` or ``f1``. Print the result for a
+    report with confidence intervals, and add the results of batches with ``+`` or ``sum``.
 
+    Parameters
+    ----------
+    tp, fp, fn, tn : float, optional
+        The numbers of true positives, false positives, false negatives and true negatives. A count
+        that is left out is unknown: it is ``nan``, and so is every metric that needs it.
+    positive, negative : label, optional
+        The names of the classes, for reports.
+    reweighted : bool, optional
+        Whether the counts are something other than numbers of cases, and so have no confidence
+        intervals. Fractional counts always are.
+
+    See Also
+    --------
+    Counts.from_labels : Count the actual and the predicted labels.
+
+    Notes
+    -----
+    Two results are equal if their four counts are.
+
+    Examples
+    --------
     >>> from fourfold import Counts
-    >>> fraud = Counts(tp=600, fp=200, fn=400, tn=998_800)
-    >>> fraud.precision, fraud.recall
-    (0.75, 0.6)
+    >>> counts = Counts(tp=45, fp=5, fn=15, tn=935)
+    >>> counts.precision, counts.recall
+    (0.9, 0.75)
+
+    If only the alerts were reviewed, the misses are unknown:
+
+    >>> alerts = Counts(tp=45, fp=5)
+    >>> alerts.precision, alerts.recall
+    (0.9, nan)
     """
 
     tp: float = math.nan
@@ -172,10 +198,42 @@ class Counts(Formulas[float], Result):
         weights: Values | None = None,
         groups: Values | None = None,
     ) -> Counts:
-        """Count items, such as spans, documents or facts. There are no true negatives.
+        """Count the things that a model found, such as spans, documents or facts.
 
-        Each row is a collection of different, hashable items. Items in one row are correlated, so
-        intervals treat each row as a cluster, unless ``groups`` gathers the rows into larger ones.
+        Parameters
+        ----------
+        actual, predicted : sequence of sets
+            For each row, such as a sentence or a query, the items that are there and the items that
+            were found. An item is anything hashable, and matches only an equal item in the same
+            row.
+        times : array_like of int, optional
+            How many identical cases each row stands for, all of which were seen.
+        weights : array_like of float, optional
+            How many cases of the population each row stands for, though it was seen only once.
+        groups : array_like, optional
+            An ID for each row. Rows that share one are not taken as independent.
+
+        Returns
+        -------
+        Counts
+            The totals over all the rows. There are no true negatives, so ``tn`` is ``nan``.
+
+        See Also
+        --------
+        PerClass.from_items : The same, for each kind of item.
+
+        Notes
+        -----
+        The items in one row are correlated, so confidence intervals treat each row as a cluster,
+        unless ``groups`` gathers the rows into larger ones.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> relevant = [{"a", "b", "c"}, {"d"}]
+        >>> retrieved = [{"a", "x"}, {"d"}]
+        >>> Counts.from_items(relevant, retrieved)
+        Counts(tp=2, fp=1, fn=2)
         """
         rows = read_rows(actual, {"predicted": predicted}, times, weights, groups)
         sample = count_items(rows)[0].pooled().merged()
@@ -222,11 +280,32 @@ class Counts(Formulas[float], Result):
 
         A row with no actual items is left out of recall, and out of all three if it has no
         predictions either. A row with actual items and no predictions has a precision of zero.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> relevant = [{"a", "b", "c"}, {"d"}]
+        >>> retrieved = [{"a", "x"}, {"d"}]
+        >>> Counts.from_items(relevant, retrieved).by_row.precision
+        0.75
         """
         return average("by_row", self._items)
 
     def swapped(self) -> Counts:
-        """The same predictions, with the other class as positive."""
+        """The same predictions, with the other class as positive.
+
+        Returns
+        -------
+        Counts
+            Its recall is this result's specificity, and its precision is this result's NPV.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> counts = Counts(tp=45, fp=5, fn=15, tn=935)
+        >>> counts.swapped()
+        Counts(tp=935, fp=15, fn=5, tn=45)
+        """
         if self._is_of_items or self.positive is Side.EACH:
             raise ValueError(
                 "swapped needs true negatives, which items and pooled classes lack; count two "
@@ -242,10 +321,30 @@ class Counts(Formulas[float], Result):
         return Origin(swapped, Batches(sample.with_outcomes(*sample.outcomes[::-1]))).attached()
 
     def at_prevalence(self, prevalence: float) -> Counts:
-        """The counts to expect from as many cases, if this share of them were positive.
+        """The counts to expect from as many cases, if another share of them were positive.
 
-        Recall and specificity stay as they are. Intervals carry over their uncertainty, and take
-        the new prevalence as known.
+        Parameters
+        ----------
+        prevalence : float
+            The share of positives where the model will be used, as a proportion.
+
+        Returns
+        -------
+        Counts
+            Its recall and specificity are unchanged, and its precision follows from them.
+
+        Notes
+        -----
+        Confidence intervals carry over the uncertainty of the measured rates, and take the new
+        prevalence as known.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> counts = Counts(tp=45, fp=5, fn=15, tn=935)
+        >>> rarer = counts.at_prevalence(0.01)
+        >>> round(counts.precision, 2), round(rarer.precision, 2)
+        (0.9, 0.59)
         """
         prevalence = proportion("prevalence", prevalence, zero=True, one=True)
         if unknown := [f"{cell}=" for cell in CELLS if cell not in self.known]:
@@ -261,8 +360,40 @@ class Counts(Formulas[float], Result):
     def interval(self, metric: str, confidence: float = 0.95, **options: float) -> Interval:
         """The confidence interval of a metric.
 
-        ``metric`` names any metric here, or a mean such as ``"by_row.f1"``. Pass ``fbeta`` and
-        ``cost`` their own arguments too.
+        Parameters
+        ----------
+        metric : str
+            The name of any metric of these counts, such as ``"recall"``, ``"f1"`` or ``"cost"``.
+            For items, it may also be a mean over rows, such as ``"by_row.f1"``.
+        confidence : float, optional
+            The confidence level, as a proportion.
+        **options : float
+            The metric's own arguments: ``beta`` for ``"fbeta"``, and ``fp`` and ``fn`` for
+            ``"cost"``.
+
+        Returns
+        -------
+        Interval
+            Its ``low`` and ``high`` ends, which are ``nan`` if the metric is undefined.
+
+        Raises
+        ------
+        ValueError
+            If the counts come from no sample, or from too few groups.
+
+        Notes
+        -----
+        A proportion of independent cases has Wilson's interval. Other metrics, weights and groups
+        have the methods that :doc:`/reference/methods` describes.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> counts = Counts(tp=45, fp=5, fn=15, tn=935)
+        >>> print(f"{counts.interval('recall'):.3f}")
+        0.628 to 0.842
+        >>> print(f"{counts.interval('precision', 0.9):.0%}")
+        81% to 95%
         """
         self.sampling.require_sample("an interval")
         if metric in BY_ROW:
@@ -277,11 +408,26 @@ class Counts(Formulas[float], Result):
         )
 
     def to_dict(self) -> dict[str, Any]:
-        """The counts, metrics and intervals as flat, strict JSON, with ``None`` for undefined.
+        """The counts, the metrics and their confidence intervals as one flat record.
 
-        JSON has no infinity, so an infinite likelihood ratio is ``None`` too. ``weighted`` and
-        ``groups`` say how the cases were drawn.
-        ``pandas.DataFrame([counts.to_dict()])`` makes a row of it all.
+        Returns
+        -------
+        dict
+            It has each count and metric under its name, and the ends of each interval under keys
+            such as ``recall_low`` and ``recall_high``. ``weighted`` and ``groups`` say how the
+            cases were drawn.
+
+        Notes
+        -----
+        The record is strict JSON, so an undefined or infinite value is ``None``.
+        ``pandas.DataFrame([counts.to_dict()])`` makes a row of it.
+
+        Examples
+        --------
+        >>> from fourfold import Counts
+        >>> record = Counts(tp=45, fp=5, fn=15, tn=935).to_dict()
+        >>> record["tp"], record["recall"], round(record["recall_low"], 3)
+        (45, 0.75, 0.628)
         """
         record = {name: jsonable(getattr(self, name)) for name in ("positive", *CELLS)}
         return record | self._record(METRICS) | self.sampling.to_dict()

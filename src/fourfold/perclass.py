@@ -25,10 +25,24 @@ from .tally import Tally
 
 
 class PerClass(Result):
-    """One-vs-rest counts for each class, and their averages. Index it by a label for its counts.
+    """One-vs-rest counts for each class, and their averages.
 
-    Make one with :meth:`from_label_sets` or :meth:`from_items`. For one label per row, use
-    :class:`Confusion`.
+    Make one with :meth:`from_label_sets` or :meth:`from_items`. Index it by a label for that
+    class's :class:`Counts`, and iterate over it for the labels. Print it for a report, and add the
+    results of batches with ``+`` or ``sum``.
+
+    See Also
+    --------
+    Confusion : The same and more, when each case has a single label.
+
+    Examples
+    --------
+    >>> from fourfold import PerClass
+    >>> actual = [{"sport", "money"}, {"sport"}, {"law"}, {"money"}]
+    >>> predicted = [{"sport"}, {"sport"}, {"sport"}, {"money"}]
+    >>> topics = PerClass.from_label_sets(actual, predicted)
+    >>> topics["sport"]
+    Counts(tp=2, fp=1, fn=0, tn=1)
     """
 
     _summaries: tuple[str, ...] = (*AVERAGES, *BY_ROW)
@@ -48,9 +62,37 @@ class PerClass(Result):
     ) -> "PerClass":
         """Count rows that can have any number of labels.
 
-        Each row is a set or list of different labels. An array, sparse matrix or data frame of
-        zeros and ones, with a column for each label, works too; ``labels`` names an array's
-        columns. The options are those of :meth:`Confusion.from_labels`.
+        Parameters
+        ----------
+        actual, predicted : sequence of sets, or a table of zeros and ones
+            The true and the predicted labels of each row, as a set or a list with no repeats. An
+            array, sparse matrix or data frame with a column for each label works too. The columns
+            of data frames are joined by name.
+        labels : array_like, optional
+            Every class, in the order that you want. For an array, these name its columns.
+        times : array_like of int, optional
+            How many identical cases each row stands for, all of which were seen.
+        weights : array_like of float, optional
+            How many cases of the population each row stands for, though it was seen only once.
+        groups : array_like, optional
+            An ID for each row. Rows that share one are not taken as independent.
+
+        Returns
+        -------
+        PerClass
+            Its confidence intervals allow for the labels of a row being correlated.
+
+        Notes
+        -----
+        If some true labels are unknown, score each class on the rows where it is known, with
+        :meth:`Counts.from_labels`.
+
+        Examples
+        --------
+        >>> from fourfold import PerClass
+        >>> tags = PerClass.from_label_sets([{"sea", "sky"}], [{"sea"}])
+        >>> tags["sky"]
+        Counts(tp=0, fp=0, fn=1, tn=0)
         """
         rows = read_rows(actual, {"predicted": predicted}, times, weights, groups, labels)
         return PerClass(*count_label_sets(rows))
@@ -66,7 +108,39 @@ class PerClass(Result):
         weights: Values | None = None,
         groups: Values | None = None,
     ) -> "PerClass":
-        """As :meth:`Counts.from_items`, by class. The function ``label`` gives an item's class."""
+        """Count the things that a model found, such as entities, by their class.
+
+        Parameters
+        ----------
+        actual, predicted : sequence of sets
+            For each row, such as a sentence, the items that are there and the items that were
+            found. An item is anything hashable, and matches only an equal item in the same row.
+        label : callable
+            A function that gives the class of an item.
+        labels : array_like, optional
+            Every class, in the order that you want.
+        times : array_like of int, optional
+            How many identical cases each row stands for, all of which were seen.
+        weights : array_like of float, optional
+            How many cases of the population each row stands for, though it was seen only once.
+        groups : array_like, optional
+            An ID for each row. Rows that share one are not taken as independent.
+
+        Returns
+        -------
+        PerClass
+            Its classes have no true negatives. Confidence intervals treat each row as a cluster,
+            unless ``groups`` gathers the rows into larger ones.
+
+        Examples
+        --------
+        >>> from fourfold import PerClass
+        >>> there = [{("PER", 0, 2), ("LOC", 4, 5)}]
+        >>> found = [{("PER", 0, 2), ("PER", 4, 5)}]
+        >>> spans = PerClass.from_items(there, found, label=lambda s: s[0])
+        >>> spans["PER"]
+        Counts(tp=1, fp=1, fn=0)
+        """
         if not callable(label):
             raise TypeError("label must be a function of an item, such as lambda span: span[0]")
         rows = read_rows(actual, {"predicted": predicted}, times, weights, groups, labels)
@@ -78,17 +152,44 @@ class PerClass(Result):
 
     @cached_property
     def labels(self) -> tuple[Label, ...]:
-        """The classes, in order."""
+        """The classes, in order.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> pets.labels
+        ('dog', 'cat', 'rabbit')
+        """
         return tuple(self._tally.labels)
 
     @property
     def total(self) -> float:
-        """The number of rows, or the sum of their weights."""
+        """The number of rows, or the sum of their weights.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> pets.total
+        100
+        """
         return self._tally.total
 
     @property
     def reweighted(self) -> bool:
-        """Whether the counts are sums of weights, and not numbers of cases."""
+        """Whether the counts are sums of weights, and not numbers of cases.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> pets.reweighted
+        False
+        """
         return self._tally.sample.is_weighted
 
     @property
@@ -124,11 +225,51 @@ class PerClass(Result):
         return holder
 
     def only(self, labels: Values) -> "PerClass":
-        """These classes alone, in this order, with all their false positives and negatives."""
+        """Keep some of the classes.
+
+        Parameters
+        ----------
+        labels : array_like
+            The classes to keep, in the order that you want.
+
+        Returns
+        -------
+        PerClass
+            Its averages are over the classes that remain. Each keeps all its false positives and
+            false negatives, including those that involve a class that was left out.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> round(pets.only(["dog", "cat"]).macro.f1, 3)
+        0.833
+        """
         return PerClass(self._tally.only(known_classes(self._tally, labels, "only")))
 
     def without(self, labels: Values) -> "PerClass":
-        """As :meth:`only`, for all the classes but these."""
+        """Leave out some of the classes, such as a background class.
+
+        Parameters
+        ----------
+        labels : array_like
+            The classes to leave out.
+
+        Returns
+        -------
+        PerClass
+            Its averages are over the classes that remain. Each keeps all its false positives and
+            false negatives, including those that involve a class that was left out.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> pets.without(["rabbit"]).labels
+        ('dog', 'cat')
+        """
         dropped = set(known_classes(self._tally, labels, "without"))
         return PerClass(self._tally.only([label for label in self if label not in dropped]))
 
@@ -136,24 +277,65 @@ class PerClass(Result):
     def macro(self) -> Average:
         """The plain mean over classes, so that a rare class counts as much as a common one.
 
-        A class that occurs but is never predicted has a precision of zero here. A class that never
-        occurs is left out of recall, and out of all three if it is never predicted either.
+        It is an :class:`Average`, with a ``precision``, a ``recall`` and an ``f1``. A class that
+        occurs but is never predicted has a precision of zero here. A class that never occurs is
+        left out of recall, and out of all three if it is never predicted either.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> round(pets.macro.recall, 3)
+        0.63
         """
         return average("macro", self._tally)
 
     @property
     def weighted(self) -> Average:
-        """The mean over classes, each weighted by its support: how often it really occurs."""
+        """The mean over classes, each weighted by its support: how often it really occurs.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> round(pets.weighted.recall, 3)
+        0.81
+        """
         return average("weighted", self._tally)
 
     @property
     def micro(self) -> Average:
-        """The metrics of all the classes' counts added together."""
+        """The precision, recall and F1 of all the classes' counts added together.
+
+        Examples
+        --------
+        >>> from fourfold import PerClass
+        >>> actual = [{"sport", "money"}, {"sport"}, {"law"}, {"money"}]
+        >>> predicted = [{"sport"}, {"sport"}, {"sport"}, {"money"}]
+        >>> topics = PerClass.from_label_sets(actual, predicted)
+        >>> topics.micro.precision
+        0.75
+        """
         return average("micro", self._tally)
 
     @property
     def by_row(self) -> Average:
-        """The mean over rows, which treats an empty row as :attr:`macro` does an absent class."""
+        """The mean of each row's own precision, recall and F1.
+
+        scikit-learn calls this the samples average. An empty row is treated as :attr:`macro` treats
+        an absent class.
+
+        Examples
+        --------
+        >>> from fourfold import PerClass
+        >>> actual = [{"sport", "money"}, {"sport"}, {"law"}, {"money"}]
+        >>> predicted = [{"sport"}, {"sport"}, {"sport"}, {"money"}]
+        >>> topics = PerClass.from_label_sets(actual, predicted)
+        >>> topics.by_row.recall
+        0.625
+        """
         return average("by_row", self._tally_with_rows())
 
     def _tally_with_rows(self) -> Tally:
@@ -162,13 +344,69 @@ class PerClass(Result):
         return self._tally
 
     def weakest(self, count: int = 10) -> list[Label]:
-        """Of the classes that occur, those with the lowest F1, worst first."""
+        """The classes with the lowest F1.
+
+        Parameters
+        ----------
+        count : int, optional
+            How many to list at most.
+
+        Returns
+        -------
+        list
+            Their labels, worst first. Classes that never occur are left out.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> pets.weakest(2)
+        ['rabbit', 'dog']
+        """
         cells = self._tally.cells
         order = np.argsort(values_of(METRICS["f1"], cells), kind="stable")
         return [self.labels[i] for i in order[cells.positives[order] > 0][:count]]
 
     def interval(self, metric: str, confidence: float = 0.95) -> Interval:
-        """The confidence interval of an average, such as ``"macro.f1"``."""
+        """The confidence interval of an average.
+
+        Parameters
+        ----------
+        metric : str
+            A kind of average and a metric, such as ``"macro.f1"``, ``"micro.precision"``,
+            ``"weighted.recall"`` or ``"by_row.f1"``. A :class:`Confusion` also takes
+            ``"accuracy"``, ``"kappa"`` and ``"mcc"``.
+        confidence : float, optional
+            The confidence level, as a proportion.
+
+        Returns
+        -------
+        Interval
+            Its ``low`` and ``high`` ends, which are ``nan`` if the metric is undefined.
+
+        Raises
+        ------
+        ValueError
+            If the counts come from no sample, or from too few groups.
+
+        See Also
+        --------
+        Counts.interval : The interval of a single class, from ``result[label].interval``.
+
+        Notes
+        -----
+        The method depends on the average and on how the rows were drawn. A printed report names it,
+        and :doc:`/reference/methods` describes it.
+
+        Examples
+        --------
+        >>> from fourfold import Confusion
+        >>> table = [[40, 8, 2], [5, 40, 0], [1, 3, 1]]
+        >>> pets = Confusion(table, labels=["dog", "cat", "rabbit"])
+        >>> print(f"{pets.interval('micro.recall'):.2f}")
+        0.72 to 0.87
+        """
         known_metric(metric, self._summaries)
         self.sampling.require_sample("an interval")
         return estimate(metric, self._tally_with_rows()).interval(confidence)
@@ -177,9 +415,25 @@ class PerClass(Result):
         return super()._interval_if_any(metric) if self._tally.has_rows else None
 
     def to_dict(self) -> dict[str, Any]:
-        """Strict JSON, from which ``pandas.DataFrame(result.to_dict()["classes"])`` is a table.
+        """Every class and average as a record that is strict JSON.
 
-        Each value has its interval, and ``sample`` says how the rows were drawn.
+        Returns
+        -------
+        dict
+            ``classes`` is a list with a flat record for each class, which ``pandas.DataFrame``
+            turns into a table. ``macro``, ``weighted`` and ``micro`` hold the averages, as does
+            ``by_row`` for label sets and items. Each metric has its confidence interval, under keys
+            such as ``f1_low`` and ``f1_high``, and ``sample`` says how the rows were drawn.
+
+        Examples
+        --------
+        >>> from fourfold import PerClass
+        >>> actual = [{"sport", "money"}, {"sport"}, {"law"}, {"money"}]
+        >>> predicted = [{"sport"}, {"sport"}, {"sport"}, {"money"}]
+        >>> topics = PerClass.from_label_sets(actual, predicted)
+        >>> first = topics.to_dict()["classes"][0]
+        >>> first["label"], first["recall"]
+        ('law', 0.0)
         """
         tally = self._tally
         columns = {name: getattr(tally.cells, name) for name in (*CELLS, "positives", *AVERAGED)}

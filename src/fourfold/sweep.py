@@ -27,7 +27,21 @@ from .stats.guarantees import Share, highest_guarantee, precision_rows, recall_r
 
 @dataclass(frozen=True)
 class Choice(Reported):
-    """A threshold, and the counts that ``scores >= threshold`` gives."""
+    """A threshold, and the counts that ``scores >= threshold`` gives.
+
+    The methods of a :class:`Sweep` return one. The cases that chose a threshold flatter it, so
+    measure it again on others.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep
+    >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+    >>> choice = sweep.best_f1()
+    >>> choice.threshold
+    0.4
+    >>> choice.counts
+    Counts(tp=2, fp=1, fn=0, tn=1)
+    """
 
     threshold: float
     """One of the scores, exactly; or infinity, to flag nothing."""
@@ -36,9 +50,22 @@ class Choice(Reported):
     goal: str = field(compare=False, repr=False)
 
     def to_dict(self) -> dict[str, Any]:
-        """As :meth:`Counts.to_dict`, with the threshold: ``None`` if nothing is flagged.
+        """The threshold and its counts as one flat record that is strict JSON.
 
-        ``optimistic`` is always true: the cases that chose a threshold flatter it.
+        Returns
+        -------
+        dict
+            It has the keys of :meth:`Counts.to_dict`, and ``threshold``, which is ``None`` if
+            nothing is flagged. ``optimistic`` is always true, since the threshold was chosen on
+            these cases.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> record = sweep.best_f1().to_dict()
+        >>> record["threshold"], record["recall"]
+        (0.4, 1.0)
         """
         threshold = jsonable(float(self.threshold))
         return {"threshold": threshold, **self.counts.to_dict(), "optimistic": True}
@@ -52,11 +79,18 @@ def _frozen(array: Array) -> Array:
 
 
 class Sweep(Formulas[Array], Result):
-    """The counts at every distinct threshold, from flagging nothing to flagging everything.
+    """The counts at every distinct threshold, from flagging nothing to flagging every score.
 
-    Each count and metric of :class:`Counts` is an array here, row for row with ``thresholds``.
+    Make one with :meth:`from_scores`. Each count and metric of :class:`Counts` is an array here,
+    row for row with ``thresholds``. Print it for a report, and add the sweeps of batches with ``+``
+    or ``sum``.
+
+    Notes
+    -----
     Among equally good thresholds, a choice takes the highest, which flags the fewest cases.
 
+    Examples
+    --------
     >>> from fourfold import Sweep
     >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
     >>> sweep.recall
@@ -78,9 +112,38 @@ class Sweep(Formulas[Array], Result):
         weights: Values | None = None,
         groups: Values | None = None,
     ) -> Self:
-        """Sweep scores on any scale, where higher means more likely positive.
+        """Count the cases at every threshold of a model's scores.
 
-        The options are those of :meth:`Counts.from_labels`. Sweeps of batches add.
+        Parameters
+        ----------
+        actual : array_like
+            The true label of each case, of two classes at most.
+        scores : array_like of float
+            Each case's score, on any scale where higher means more likely positive. Give
+            ``-math.inf`` to a case that the model did not score: it is counted, and no threshold
+            flags it.
+        positive : label, optional
+            The class that the scores are for. It may be left out only if the labels are booleans,
+            or zeros and ones.
+        times : array_like of int, optional
+            How many identical cases each row stands for, all of which were seen.
+        weights : array_like of float, optional
+            How many cases of the population each row stands for, though it was seen only once.
+        groups : array_like, optional
+            An ID for each row. Rows that share one are not taken as independent.
+
+        Returns
+        -------
+        Sweep
+            Its confidence intervals allow for ``times``, ``weights`` and ``groups``.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> actual = ["spam", "ham", "spam"]
+        >>> sweep = Sweep.from_scores(actual, [8, 3, 5], positive="spam")
+        >>> sweep.precision.round(2)
+        array([ nan, 1.  , 1.  , 0.67])
         """
         rows = read_rows(actual, {"scores": scores}, times, weights, groups)
         values = read_scores(rows.models[0])
@@ -97,7 +160,15 @@ class Sweep(Formulas[Array], Result):
 
     @property
     def thresholds(self) -> Array:
-        """Infinity, then each distinct score from the highest down."""
+        """Infinity, which flags nothing, and then each distinct score from the highest down.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.thresholds
+        array([inf, 0.9, 0.7, 0.4, 0.2])
+        """
         return _frozen(self._ranking.thresholds[self._ranking.flaggable])
 
     @property
@@ -110,15 +181,44 @@ class Sweep(Formulas[Array], Result):
 
     @property
     def positives(self) -> Array:
+        """The number of cases that are really positive, which is the same in every row.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.positives
+        array([2, 2, 2, 2, 2])
+        """
         return np.broadcast_to(self._ranking.tp[-1], self.tp.shape)
 
     @property
     def negatives(self) -> Array:
+        """The number of cases that are really negative, which is the same in every row.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.negatives
+        array([2, 2, 2, 2, 2])
+        """
         return np.broadcast_to(self._ranking.fp[-1], self.fp.shape)
 
     @property
     def unscored(self) -> float:
-        """The number of cases with no score."""
+        """The number of cases whose score is minus infinity, which no threshold flags.
+
+        Examples
+        --------
+        >>> import math
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1], [0.9, 0.2, -math.inf])
+        >>> sweep.unscored
+        1
+        >>> sweep.recall
+        array([0. , 0.5, 0.5])
+        """
         lowest = self._row(len(self.thresholds) - 1)
         return lowest.fn + lowest.tn
 
@@ -136,6 +236,25 @@ class Sweep(Formulas[Array], Result):
         return self._measured[record.name]
 
     def cost(self, *, fp: float, fn: float) -> Array:
+        """The total cost of the mistakes at each threshold.
+
+        Parameters
+        ----------
+        fp, fn : float
+            The price of a false positive and of a false negative.
+
+        Returns
+        -------
+        ndarray
+            A cost for each of ``thresholds``.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.cost(fp=1, fn=10)
+        array([20, 10, 11,  1,  2])
+        """
         if max(price("fp", fp), price("fn", fn)) * self._row(0).total >= 2**63:
             fp, fn = float(fp), float(fn)  # an array of integers would wrap round
         return super().cost(fp=fp, fn=fn)
@@ -151,20 +270,79 @@ class Sweep(Formulas[Array], Result):
 
     @property
     def average_precision(self) -> float:
-        """The mean, over the positives, of the precision where each is first flagged."""
+        """The mean, over the positives, of the precision where each is first flagged.
+
+        This is the area under the stepped precision-recall curve, with no interpolation. A positive
+        that has no score is never flagged, and counts as zero.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> round(sweep.average_precision, 3)
+        0.833
+        """
         found, positives = self.tp[-1].item(), self._ranking.tp[-1].item()
         among_scored = AREAS["average_precision"].of(self.tp, self.fp) if found else 0
         return float(among_scored * ratio(found, positives))
 
     @property
     def roc_auc(self) -> float:
-        """The chance that a random positive outscores a random negative; a tie counts half."""
+        """The chance that a random positive outscores a random negative; a tie counts half.
+
+        This is the area under the ROC curve. Cases that have no score rank last, tied with each
+        other.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.roc_auc
+        0.75
+        """
         return AREAS["roc_auc"].of(self._ranking.tp, self._ranking.fp)
 
     def interval(self, metric: str, confidence: float = 0.95) -> Interval:
-        """The confidence interval of ``"average_precision"`` or ``"roc_auc"``.
+        """The confidence interval of an area.
 
-        For a metric at one threshold, use ``sweep.at(threshold).interval``.
+        Parameters
+        ----------
+        metric : {"average_precision", "roc_auc"}
+            Which area.
+        confidence : float, optional
+            The confidence level, as a proportion.
+
+        Returns
+        -------
+        Interval
+            Its ``low`` and ``high`` ends, which are ``nan`` if the metric is undefined.
+
+        Raises
+        ------
+        ValueError
+            If the counts come from no sample, or from too few groups.
+
+        See Also
+        --------
+        Counts.interval : The interval of a metric at a threshold, from ``sweep.at(threshold)``.
+
+        Notes
+        -----
+        For independent cases, ROC AUC has DeLong's variance, and average precision the delta
+        method's. :doc:`/reference/methods` describes them, and what changes with groups or few
+        cases.
+
+        Examples
+        --------
+        The validation set here is simulated.
+
+        >>> import numpy as np
+        >>> from fourfold import Sweep
+        >>> rng = np.random.default_rng(0)
+        >>> actual = rng.random(5000) < 0.3
+        >>> sweep = Sweep.from_scores(actual, rng.normal(3 * actual).round(2))
+        >>> print(f"{sweep.interval('roc_auc'):.3f}")
+        0.980 to 0.987
         """
         area = AREAS[known_metric(metric, list(AREAS))]
         self.sampling.require_sample("an interval")
@@ -174,23 +352,97 @@ class Sweep(Formulas[Array], Result):
         return area(sample).interval(proportion("confidence", confidence))
 
     def at(self, threshold: float) -> Counts:
-        """The counts for ``scores >= threshold``."""
+        """The counts for ``scores >= threshold``.
+
+        Parameters
+        ----------
+        threshold : float
+            Any number, which need not be one of the scores.
+
+        Returns
+        -------
+        Counts
+            They keep the sweep's weights and groups. Cases that have no score are never flagged.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.at(0.5)
+        Counts(tp=1, fp=1, fn=1, tn=1)
+        """
         return self._row(self._ranking.row(read_threshold(threshold)))
 
     def cheapest(self, *, fp: float, fn: float) -> Choice:
-        """The threshold with the lowest cost, given the cost of each kind of mistake."""
+        """The threshold with the lowest total cost.
+
+        Parameters
+        ----------
+        fp, fn : float
+            The price of a false positive and of a false negative.
+
+        Returns
+        -------
+        Choice
+            The threshold, and the counts that it gives on these cases.
+
+        Notes
+        -----
+        For prices that differ from case to case, count the rows with
+        ``weights=np.where(is_positive, cost_of_a_miss, cost_of_a_false_alarm)``, and then pass
+        ``fp=1`` and ``fn=1``.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.cheapest(fp=1, fn=10)
+        Choice(threshold=0.4, counts=Counts(tp=2, fp=1, fn=0, tn=1))
+        """
         goal = f"the lowest cost, at {fp} a false alarm and {fn} a miss"
         return self._best(-self.cost(fp=fp, fn=fn), goal)
 
     def best_f1(self) -> Choice:
-        """The threshold with the highest F1."""
+        """The threshold with the highest F1.
+
+        Returns
+        -------
+        Choice
+            The threshold, and the counts that it gives on these cases.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.best_f1()
+        Choice(threshold=0.4, counts=Counts(tp=2, fp=1, fn=0, tn=1))
+        """
         return self._best(np.nan_to_num(self.f1), "the highest F1")
 
     def within_capacity(self, capacity: float) -> Choice:
-        """The threshold that finds the most positives and flags at most ``capacity`` cases.
+        """The threshold that finds the most positives in a limited number of alarms.
 
+        Parameters
+        ----------
+        capacity : float
+            The most cases that may be flagged, among as many cases as the sweep has.
+
+        Returns
+        -------
+        Choice
+            The threshold, and the counts that it gives on these cases.
+
+        Notes
+        -----
         It ignores the cost of false alarms, so it fills a generous capacity with them. If you know
         the costs, use :meth:`cheapest` unless that flags too many cases.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.within_capacity(2)
+        Choice(threshold=0.9, counts=Counts(tp=1, fp=0, fn=1, tn=2))
         """
         fits = self.flagged <= non_negative("capacity", capacity)
         return self._best(self.tp[fits], f"the most positives in at most {capacity} alarms")
@@ -198,13 +450,83 @@ class Sweep(Formulas[Array], Result):
     def for_precision(self, target: float, confidence: float = 0.95) -> Choice:
         """The threshold with the highest recall whose true precision is at least ``target``.
 
-        The guarantee allows for the search over thresholds, and for groups. If the data supports
-        no such threshold, a ``ValueError`` says what it does support. Weighted rows are refused.
+        Parameters
+        ----------
+        target : float
+            The least precision that is acceptable, as a proportion.
+        confidence : float, optional
+            The chance, over validation sets, that the guarantee is not broken.
+
+        Returns
+        -------
+        Choice
+            The threshold, and the counts that it gives on these cases.
+
+        Raises
+        ------
+        ValueError
+            If the cases support no such threshold. The message says what they do support. Weighted
+            rows are refused too.
+
+        Notes
+        -----
+        Thresholds are given exact binomial tests in a fixed order, so the guarantee allows for the
+        search over them. It allows for groups too.
+
+        Examples
+        --------
+        The validation set here is simulated.
+
+        >>> import numpy as np
+        >>> from fourfold import Sweep
+        >>> rng = np.random.default_rng(0)
+        >>> actual = rng.random(5000) < 0.3
+        >>> sweep = Sweep.from_scores(actual, rng.normal(3 * actual).round(2))
+        >>> choice = sweep.for_precision(0.9)
+        >>> choice.threshold, round(choice.counts.precision, 3)
+        (1.78, 0.915)
         """
         return self._guarantee(METRICS["precision"], target, confidence)
 
     def for_recall(self, target: float, confidence: float = 0.95) -> Choice:
-        """As :meth:`for_precision`, the highest threshold that guarantees ``target`` recall."""
+        """The highest threshold whose true recall is at least ``target``.
+
+        Parameters
+        ----------
+        target : float
+            The least recall that is acceptable, as a proportion.
+        confidence : float, optional
+            The chance, over validation sets, that the guarantee is not broken.
+
+        Returns
+        -------
+        Choice
+            The threshold, and the counts that it gives on these cases.
+
+        Raises
+        ------
+        ValueError
+            If the cases support no such threshold. The message says what they do support. Weighted
+            rows are refused too.
+
+        Notes
+        -----
+        It is the first threshold at which an exact binomial test rules out a lower recall. The test
+        allows for groups.
+
+        Examples
+        --------
+        The validation set here is simulated.
+
+        >>> import numpy as np
+        >>> from fourfold import Sweep
+        >>> rng = np.random.default_rng(0)
+        >>> actual = rng.random(5000) < 0.3
+        >>> sweep = Sweep.from_scores(actual, rng.normal(3 * actual).round(2))
+        >>> choice = sweep.for_recall(0.9)
+        >>> choice.threshold, round(choice.counts.recall, 3)
+        (1.63, 0.913)
+        """
         return self._guarantee(METRICS["recall"], target, confidence)
 
     def _guarantee(self, metric: Metric, target: float, confidence: float) -> Choice:
@@ -250,10 +572,22 @@ class Sweep(Formulas[Array], Result):
         return Origin(counts, lambda: in_cells(lines, real > 0, rank < row)).attached()
 
     def to_dict(self) -> dict[str, Any]:
-        """Strict JSON, of which ``pandas.DataFrame(sweep.to_dict())`` is a table.
+        """Every threshold and both areas as a record that is strict JSON.
 
-        There is a list for each column. The areas, their intervals, ``weighted`` and
-        ``groups`` are single values.
+        Returns
+        -------
+        dict
+            ``thresholds``, the four counts, ``precision``, ``recall`` and ``f1`` are lists, in
+            which an undefined value and the infinite threshold are ``None``. The areas, their
+            confidence intervals, ``unscored``, ``weighted`` and ``groups`` are single values.
+            ``pandas.DataFrame(sweep.to_dict())`` is a table of it.
+
+        Examples
+        --------
+        >>> from fourfold import Sweep
+        >>> sweep = Sweep.from_scores([1, 0, 1, 0], [0.9, 0.7, 0.4, 0.2])
+        >>> sweep.to_dict()["recall"]
+        [0.0, 0.5, 0.5, 1.0, 1.0]
         """
         names = ("thresholds", *CELLS, "precision", "recall", "f1")
         record: dict[str, Any] = {

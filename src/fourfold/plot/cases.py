@@ -69,7 +69,27 @@ def _class_table(result: PerClass) -> tuple[list[str], Array]:
 
 
 def matrix(result: Counts | Choice | PerClass, *, ax: Axes | None = None) -> Axes:
-    """The confusion matrix: rows are actual, columns are predicted."""
+    """Draw the confusion matrix: rows are actual, columns are predicted.
+
+    Parameters
+    ----------
+    result : Counts, Choice or Confusion
+        The result to draw. After ``only`` or ``without``, the classes that were left out share a
+        last row and column.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Counts, plot
+    >>> strict = Counts(tp=12, fp=2, fn=8, tn=28)
+    >>> ax = plot.matrix(strict)
+    """
     if isinstance(result, PerClass):
         names, table = _class_table(result)
         zero = "0" if len(names) <= MOST_IN_MATRIX else ""  # zeros would crowd a large one
@@ -132,10 +152,28 @@ def _key(unit: int) -> str:
 
 
 def dots(counts: Counts | Choice, *, ax: Axes | None = None) -> Axes:
-    """The confusion matrix with its cases as dots: filled if really positive, hollow if not.
+    """Draw the confusion matrix with its cases as dots, filled if really positive.
 
     With many cases a dot stands for several, and a slice of a dot for the rest. A cell that would
     leave the others too small to see is cut short. The figure says when it does either.
+
+    Parameters
+    ----------
+    counts : Counts or Choice
+        The result to draw.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Counts, plot
+    >>> strict = Counts(tp=12, fp=2, fn=8, tn=28)
+    >>> ax = plot.dots(strict)
     """
     counts = _counts_of(counts)
     ax, (unit, sizes) = axes(ax), dots_to_draw(counts)
@@ -173,7 +211,28 @@ def _times_counted(metric: str) -> list[list[str]]:
 
 
 def fraction(counts: Counts | Choice, metric: str, *, ax: Axes | None = None) -> Axes:
-    """A metric as a fraction of dots: the cases in its numerator, over those in its denominator."""
+    """Draw a metric as dots: the cases in its numerator, over those in its denominator.
+
+    Parameters
+    ----------
+    counts : Counts or Choice
+        The result to draw.
+    metric : str
+        A metric that is a proportion, such as ``"precision"`` or ``"recall"``, or else ``"f1"``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Counts, plot
+    >>> strict = Counts(tp=12, fp=2, fn=8, tn=28)
+    >>> ax = plot.fraction(strict, "recall")
+    """
     counts = _counts_of(counts)
     above, below = _times_counted(metric)
     if unknown := unknown_cells(METRICS[metric], counts):

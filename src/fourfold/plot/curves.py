@@ -72,7 +72,29 @@ def _curve(
 
 
 def tradeoff(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
-    """Precision and recall against the threshold."""
+    """Draw precision and recall against the threshold.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        The counts at every threshold.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep, plot
+    >>> sweep = Sweep.from_scores(
+    ...     [1, 1, 0, 1, 0, 1, 0, 0],
+    ...     [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1],
+    ... )
+    >>> ax = plot.tradeoff(sweep)
+    """
     ax = _axes_for(sweep, ax)
     for metric, shift in (("precision", (8, -14)), ("recall", (4, 5))):
         values = getattr(sweep, metric)
@@ -85,7 +107,35 @@ def tradeoff(sweep: Sweep, *, ax: Axes | None = None) -> Axes:
 
 
 def precision_recall(sweep: Sweep, *, label: str | None = None, ax: Axes | None = None) -> Axes:
-    """The curve as steps, whose area is the average precision, and the no-skill line."""
+    """Draw the precision-recall curve, and the dashed line that guessing would give.
+
+    The curve is drawn as steps, whose area is the average precision. If some positives have no
+    score, it stops short of full recall.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        The counts at every threshold.
+    label : str, optional
+        The curve's name. It stands beside a single curve, and in a legend once several are drawn on
+        the same axes.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep, plot
+    >>> sweep = Sweep.from_scores(
+    ...     [1, 1, 0, 1, 0, 1, 0, 0],
+    ...     [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1],
+    ... )
+    >>> ax = plot.precision_recall(sweep)
+    """
     ax, rows = _axes_for(sweep, ax), _outline(sweep.precision)
     recall, precision = sweep.recall[rows], sweep.precision[rows]
     precision[0] = precision[1]  # the first step starts at no recall; no point is marked there
@@ -100,7 +150,34 @@ def precision_recall(sweep: Sweep, *, label: str | None = None, ax: Axes | None 
 
 
 def roc(sweep: Sweep, *, label: str | None = None, ax: Axes | None = None) -> Axes:
-    """Recall against the false positive rate, whose area is ROC AUC, and the no-skill line."""
+    """Draw recall against the false positive rate, and the line that guessing would give.
+
+    The area under the curve is ROC AUC. If some cases have no score, the curve stops before them.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        The counts at every threshold.
+    label : str, optional
+        The curve's name. It stands beside a single curve, and in a legend once several are drawn on
+        the same axes.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep, plot
+    >>> sweep = Sweep.from_scores(
+    ...     [1, 1, 0, 1, 0, 1, 0, 0],
+    ...     [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1],
+    ... )
+    >>> ax = plot.roc(sweep)
+    """
     ax = _axes_for(sweep, ax)
     if not (sweep.positives[0] and sweep.negatives[0]):
         raise ValueError("a ROC curve needs both classes; sweep some cases of each")
@@ -116,7 +193,31 @@ def roc(sweep: Sweep, *, label: str | None = None, ax: Axes | None = None) -> Ax
 
 
 def cost(sweep: Sweep, *, fp: float, fn: float, ax: Axes | None = None) -> Axes:
-    """The total cost against the threshold, with the cheapest point marked."""
+    """Draw the total cost against the threshold, and mark the cheapest point.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        The counts at every threshold.
+    fp, fn : float
+        The price of a false positive and of a false negative.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep, plot
+    >>> sweep = Sweep.from_scores(
+    ...     [1, 1, 0, 1, 0, 1, 0, 0],
+    ...     [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1],
+    ... )
+    >>> ax = plot.cost(sweep, fp=1, fn=5)
+    """
     ax, choice = _axes_for(sweep, ax), sweep.cheapest(fp=fp, fn=fn)
     costs, least = sweep.cost(fp=float(fp), fn=float(fn)), choice.counts.cost(fp=fp, fn=fn)
     _against_threshold(ax, sweep, costs, color=COLORS["fn"])
@@ -130,9 +231,32 @@ def cost(sweep: Sweep, *, fp: float, fn: float, ax: Axes | None = None) -> Axes:
 
 
 def scores(sweep: Sweep, threshold: float, *, ax: Axes | None = None) -> Axes:
-    """The positives' scores above the line and the negatives' below, coloured by the threshold.
+    """Draw the positives' scores above a line and the negatives' below it.
 
     Each class is scaled to its own tallest bar, so that a rare one can be seen.
+
+    Parameters
+    ----------
+    sweep : Sweep
+        The counts at every threshold.
+    threshold : float
+        Where to cut the scores. Each bar has the colour of the cell that its cases fall in.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Sweep, plot
+    >>> sweep = Sweep.from_scores(
+    ...     [1, 1, 0, 1, 0, 1, 0, 0],
+    ...     [0.9, 0.8, 0.7, 0.6, 0.4, 0.3, 0.2, 0.1],
+    ... )
+    >>> ax = plot.scores(sweep, 0.5)
     """
     ax, counts = _axes_for(sweep, ax), sweep.at(threshold)
     low, high = float(sweep.thresholds[-1]), float(sweep.thresholds[1])

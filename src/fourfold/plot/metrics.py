@@ -56,7 +56,30 @@ def bars(
     *,
     ax: Axes | None = None,
 ) -> Axes:
-    """A group of labelled bars for each named result, or for each class of one result."""
+    """Draw a group of labelled bars for each result.
+
+    Parameters
+    ----------
+    results : dict, Confusion or PerClass
+        Results by name, or one result whose classes are to be drawn.
+    metrics : str or sequence of str, optional
+        The metrics of each group, such as ``"f1"``, ``"macro.recall"`` or ``"roc_auc"``.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Counts, plot
+    >>> strict = Counts(tp=12, fp=2, fn=8, tn=28)
+    >>> lenient = Counts(tp=18, fp=9, fn=2, tn=21)
+    >>> models = {"strict": strict, "lenient": lenient}
+    >>> ax = plot.bars(models)
+    """
     results, metrics = _named(results), [metrics] if isinstance(metrics, str) else metrics
     ax, height = axes(ax), 0.8 / len(metrics)
     for i, result in enumerate(results.values()):
@@ -92,7 +115,33 @@ def intervals(
     ax: Axes | None = None,
     **options: float,
 ) -> Axes:
-    """One metric of each named result or class, as a dot on its confidence interval."""
+    """Draw a metric of each result as a dot on its confidence interval.
+
+    Parameters
+    ----------
+    results : dict, Confusion, PerClass or Comparison
+        Results by name, or one result whose classes are to be drawn. A comparison, or a dict of
+        them, is drawn as its difference, beside a line at zero.
+    metric : str, optional
+        Any name that the results' ``interval`` takes. Comparisons need none.
+    ax : matplotlib.axes.Axes, optional
+        Where to draw. By default, on a new figure.
+    **options : float
+        The metric's own arguments: ``beta`` for ``"fbeta"``, and ``fp`` and ``fn`` for ``"cost"``.
+
+    Returns
+    -------
+    matplotlib.axes.Axes
+        The axes that were drawn on.
+
+    Examples
+    --------
+    >>> from fourfold import Counts, plot
+    >>> strict = Counts(tp=12, fp=2, fn=8, tn=28)
+    >>> lenient = Counts(tp=18, fp=9, fn=2, tn=21)
+    >>> models = {"strict": strict, "lenient": lenient}
+    >>> ax = plot.intervals(models, "recall")
+    """
     named = _named({"A - B": results} if isinstance(results, Comparison) else results)
     rows: list[tuple[float, Interval]]
     are_differences = bool(named) and all(isinstance(x, Comparison) for x in named.values())

@@ -1,6 +1,6 @@
 """The `{example}` directive, which adds its content to an entry of the API reference.
 
-Examples that live in the pages keep the package's docstrings short, and are checked all the same.
+A docstring holds an entry's example. This adds what a docstring cannot: the figure that it draws.
 """
 
 from __future__ import annotations
