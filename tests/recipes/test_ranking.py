@@ -135,10 +135,10 @@ def test_comments_and_a_byte_order_mark_are_not_queries(tmp_path):
         ("", "no judgments or results"),
         ("q Q0 d 1 2\n", "line 1 .* has 5 columns"),
         ("q Q0 d 1 2 mine\n\nq Q0 e 2 1\n", "line 3 .* has 5 columns"),
-        ("q Q0 d 1 2,5 mine\n", "'2,5' is not a number"),
+        ("q Q0 d 1 2,5 mine\n", "'2,5', that is not a number"),
         ("q d 1 2.5\n", "not a whole number"),
         ("Q Q0 d 1 2 mine\n", "no query is in both"),
-        ("q Q0 d 1 nan mine\n", "'nan' is not a number"),
+        ("q Q0 d 1 nan mine\n", "'nan', that is not a number"),
         ("q Q0 d 1 2 mine\nq Q0 d 2 1 mine\n", "line 2 .* repeats the document 'd'"),
         ("q Q0 d 1 0.1 mine\nq Q0 e 2 0.7 mine\n", "distances=True"),
     ],
@@ -203,10 +203,11 @@ def test_a_query_that_retrieves_itself_is_dropped_as_in_beir():
     [
         "query-id\tcorpus-id\tscore\n007\ta#1\t2\n8\tNA\t0\n007\tb\t1\n",
         "007 \t a#1\t2\t\n \n8\tNA\t0\n007\tb\t1",
+        '"corpus-id"\t"score"\t"query-id"\n"a#1"\t2\t007\nNA\t0\t8\nb\t1\t007\n',
         "007 a#1 2\n8 NA 0\n007 b 1\n",
         "qid iter docno rel\n007 Q0 a#1 2.0\n8 Q0 NA 0\n007  Q0  b  1\n007 Q0 b 1\n",
     ],
-    ids=["BEIR", "padded", "spaces", "TREC"],
+    ids=["BEIR", "padded", "reordered", "spaces", "TREC"],
 )
 def test_each_layout_of_judgments_is_read(tmp_path, text):
     (tmp_path / "qrels").write_text(text, "utf-8")

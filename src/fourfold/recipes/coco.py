@@ -134,12 +134,14 @@ def _field(records: list[Record], key: str) -> list[Any]:
 
 
 def _has_names(data: Record) -> bool:
-    return any("name" in entry for entry in data.get("categories", []))
+    return any(entry.get("name") for entry in data.get("categories", []))
 
 
 def _class_names(data: Record) -> dict[Any, Any]:
     """The name of each category. Categories that are in use and share a name stay apart."""
-    names = {entry["id"]: entry.get("name", entry["id"]) for entry in data["categories"]}
+    if not _has_names(data):
+        return {entry["id"]: entry["id"] for entry in data["categories"]}
+    names = {entry["id"]: entry.get("name") or str(entry["id"]) for entry in data["categories"]}
     used = set(_field(data["annotations"], "category_id"))
     uses = Counter(name for number, name in names.items() if number in used)
     return {n: f"{name} ({n})" if uses[name] > 1 else name for n, name in names.items()}
@@ -243,7 +245,11 @@ def _read_boxes(
     boxes = _field(records, "bbox")
     if not (set(map(type, boxes)) <= {list} and set(map(len, boxes)) <= {4}):
         raise not_a_box([type(box) is list and len(box) == 4 for box in boxes].index(False))
-    table = np.fromiter(chain.from_iterable(boxes), float, 4 * len(boxes)).reshape(-1, 4).T
+    try:
+        table = np.fromiter(chain.from_iterable(boxes), float, 4 * len(boxes)).reshape(-1, 4).T
+        values = np.array(values, float)
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"{path} has a box or a score that is not numeric: {error}") from None
     low, size = table[:2], table[2:]
     if (is_faulty := ~np.isfinite(table).all(axis=0) | (size < 0).any(axis=0)).any():
         raise not_a_box(is_faulty.argmax())
@@ -253,7 +259,7 @@ def _read_boxes(
         raise not_a_box(is_outside.argmax())
     order = rows.argsort(kind="stable")
     regions = Regions(rows, codes, low, low + size).select(order)
-    return Boxes(regions, np.array(values, float)[order])
+    return Boxes(regions, values[order])
 
 
 def _require_same_numbering(truth: Boxes, found: Boxes, classes: list[Any]) -> None:

@@ -40,7 +40,7 @@ class File:
         if not -len(self.columns) <= column < len(self.columns):
             raise ValueError(
                 f"{self.path} has {len(self.columns)} columns, so it has no column {column}; "
-                "columns= counts them from 0, or backwards from -1"
+                "spaces or tabs separate them, and columns= counts from 0, or backwards from -1"
             )
         return Tags.of(
             self.columns[column],

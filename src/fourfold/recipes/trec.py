@@ -1,26 +1,39 @@
 """Files of relevance judgments and of search results, in TREC's and BEIR's layouts."""
 
+import csv
 import gzip
-from itertools import pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from .items import Array
-
-# By the number of columns. Only the query, the document and the value are kept.
-LAYOUTS = {
-    3: ("query", "document", "value"),
-    4: ("query", "iteration", "document", "value"),
-    6: ("query", "Q0", "document", "rank", "value", "name"),
-}
-KEPT = {"query": object, "document": object, "value": float}
+BEIR_HEADER = ("query-id", "corpus-id", "score")
+QUERY_HEADINGS = ("query-id", "query_id", "query", "qid")
 EXPECTED = (
     "a line of judgments is 'query iteration document grade' or 'query document grade', and a "
     "line of a run is 'query Q0 document rank score name', with spaces or tabs between the columns"
 )
+
+
+class Layout(NamedTuple):
+    """The number of columns, the positions of those that matter, and how to read the value."""
+
+    width: int
+    query: int
+    document: int
+    value: int
+    convert: Callable[[str], float]
+
+
+def _as_number(text: str) -> float:
+    number = float(text)
+    return int(number) if number.is_integer() else number
+
+
+RUN = Layout(6, 0, 2, 4, float)
+JUDGMENTS = Layout(4, 0, 2, 3, _as_number)
+TRIPLES = Layout(3, 0, 1, 2, _as_number)
 
 
 def read_trec(path: str | PathLike[str]) -> dict[str, dict[str, Any]]:
@@ -32,8 +45,7 @@ def read_trec(path: str | PathLike[str]) -> dict[str, dict[str, Any]]:
         A text file, which is decompressed if its name ends in ``.gz``. Its lines are one of
         ``query iteration document grade`` (TREC's judgments), ``query document grade`` (BEIR's
         judgments) and ``query Q0 document rank score name`` (a run). Empty lines, lines that
-        start with ``#``, and a header that starts with ``query-id``, ``query_id``, ``query`` or
-        ``qid`` are skipped.
+        start with ``#``, and a header such as BEIR's are skipped.
 
     Returns
     -------
@@ -51,92 +63,72 @@ def read_trec(path: str | PathLike[str]) -> dict[str, dict[str, Any]]:
     >>> read_trec(path)
     {'refund': {'policy.html': 1}}
     """
-    lines = _read_lines(path)
-    first = next(filter(str.strip, lines), None)
-    if first is None:
-        raise ValueError(f"{path} has no judgments or results; {EXPECTED}")
-    separator = "\t" if first.strip().count("\t") == 2 else None  # BEIR's IDs may hold spaces
-    if separator:
-        lines = ["\t".join(map(str.strip, line.strip().split("\t"))) for line in lines]
-    layout = LAYOUTS.get(len(first.strip().split(separator)), LAYOUTS[6])
-    dtype = np.dtype([(name, KEPT.get(name, "U1")) for name in layout])
-    try:
-        table = np.loadtxt(lines, dtype, comments=None, delimiter=separator, ndmin=1)
-    except ValueError:
-        _refuse_faulty_line(path, lines, separator, layout)
-    values = table["value"]
-    is_whole = np.isfinite(values).all() and (values == values.round()).all()
-    is_run = "rank" in layout
-    if np.isnan(values).any() or ("iteration" in layout and not is_whole):
-        _refuse_faulty_line(path, lines, separator, layout)
-    if is_whole and not is_run:
-        values = values.astype(int)
-    by_query = _by_query(table["query"], table["document"].tolist(), values.tolist())
-    if sum(map(len, by_query.values())) < len(table):
-        _require_no_repeats(path, lines, table, is_run)
-    return by_query
-
-
-def _read_lines(path: str | PathLike[str]) -> list[str]:
-    """The lines, with those to skip left empty, so that messages can number the others."""
     opener: Any = gzip.open if Path(path).suffix == ".gz" else open
     try:
         with opener(path, "rt", encoding="utf-8-sig") as file:
-            text = file.read()
+            table = _read_table(path, file)
     except UnicodeDecodeError:
         raise ValueError(f"{path} is not plain text in UTF-8; save it in that encoding") from None
-    lines: list[str] = text.split("\n")
-    if "#" in text:  # NumPy would also cut short an ID that has this sign inside it
-        lines = ["" if line.lstrip().startswith("#") else line for line in lines]
-    top = next((n for n, line in enumerate(lines) if line.strip()), 0)
-    name, *others = lines[top].lower().split() or [""]
-    if name in ("query-id", "query_id", "query", "qid") and not any(map(_is_number, others[1:])):
-        lines[top] = ""
-    return lines
+    if not table:
+        raise ValueError(f"{path} has no judgments or results; {EXPECTED}")
+    return table
 
 
-def _is_number(text: str) -> bool:
-    try:
-        return not np.isnan(float(text))
-    except ValueError:
-        return False
-
-
-def _by_query(queries: Array, documents: list[str], values: list[Any]) -> dict[str, dict[str, Any]]:
-    by_query: dict[str, dict[str, Any]] = {}
-    changes = np.flatnonzero(queries[1:] != queries[:-1]) + 1
-    for start, end in pairwise([0, *changes.tolist(), len(queries)]):
-        pairs = zip(documents[start:end], values[start:end], strict=True)
-        by_query.setdefault(queries[start], {}).update(pairs)
-    return by_query
-
-
-def _refuse_faulty_line(
-    path: Any, lines: list[str], separator: str | None, layout: tuple[str, ...]
-) -> NoReturn:
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
+def _read_table(path: Any, file: Iterator[str]) -> dict[str, dict[str, Any]]:
+    """The first line that is not skipped shows the layout of the others."""
+    for number, line in enumerate(file, 1):
+        if not line.strip() or line.lstrip().startswith("#"):
             continue
-        fields, where = line.split(separator), f"line {number} of {path} is {line!r:.100}"
-        if len(fields) != len(layout):
-            raise ValueError(f"{where}, which has {len(fields)} columns; {EXPECTED}")
-        value = fields[layout.index("value")]
-        if not _is_number(value):
-            raise ValueError(f"{where}, whose grade or score {value!r} is not a number; {EXPECTED}")
-        if "iteration" in layout and not float(value).is_integer():
-            raise ValueError(f"{where}, whose grade is not a whole number; {EXPECTED}")
-    raise ValueError(f"{path} cannot be read; {EXPECTED}")
+        is_tsv = line.strip().count("\t") == 2 or BEIR_HEADER[1] in line.split("\t")
+        rows = _split_tsv(chain([line], file)) if is_tsv else map(str.split, chain([line], file))
+        first = next(rows)
+        names = [field.lower() for field in first]
+        if set(BEIR_HEADER) <= set(names):
+            query, document, value = map(names.index, BEIR_HEADER)
+            layout = Layout(len(names), query, document, value, _as_number)
+            return _read_rows(path, rows, number + 1, layout)
+        layout = {3: TRIPLES, 4: JUDGMENTS}.get(len(first), RUN)
+        if names[0] in QUERY_HEADINGS and not any(map(str.isdigit, "".join(names[2:]))):
+            return _read_rows(path, rows, number + 1, layout)
+        return _read_rows(path, chain([first], rows), number, layout)
+    return {}
 
 
-def _require_no_repeats(path: Any, lines: list[str], table: Array, is_run: bool) -> None:
-    """A judgment may be given again, as long as its grade is the same."""
-    numbers = (number for number, line in enumerate(lines, 1) if line.strip())
-    seen: dict[tuple[str, str], float] = {}
-    for number, (query, document, value) in zip(numbers, table[list(KEPT)].tolist(), strict=True):
-        if (query, document) in seen and (is_run or seen[query, document] != value):
-            keep = "its best score" if is_run else "the right grade"
-            raise ValueError(
-                f"line {number} of {path} repeats the document {document!r} for the query "
-                f"{query!r}; keep only the line that has {keep}"
-            )
-        seen[query, document] = value
+def _split_tsv(lines: Iterable[str]) -> Iterator[list[str]]:
+    """As BEIR reads its files, in which an ID may hold spaces or be quoted."""
+    for fields in csv.reader(lines, delimiter="\t"):
+        yield list(filter(None, map(str.strip, fields)))
+
+
+def _read_rows(
+    path: Any, rows: Iterable[list[str]], first_line: int, layout: Layout
+) -> dict[str, dict[str, Any]]:
+    def faulty(problem: str, fix: str = EXPECTED) -> ValueError:
+        return ValueError(f"line {number} of {path}, {' '.join(fields)!r:.100}, {problem}; {fix}")
+
+    width, query_at, document_at, value_at, convert = layout
+    table: dict[str, dict[str, Any]] = {}
+    values: dict[str, Any] = {}
+    query, needs_grades = None, layout is JUDGMENTS
+    for number, fields in enumerate(rows, first_line):  # noqa: B007, since `faulty` reads it
+        # Most lines go on with the query of the line above, and need none of these checks.
+        if len(fields) != width or fields[query_at] != query:
+            if not fields or fields[0].startswith("#"):
+                continue
+            if len(fields) != width:
+                raise faulty(f"has {len(fields)} columns")
+            query = fields[query_at]
+            values = table.setdefault(query, {})
+        try:
+            document, value = fields[document_at], convert(fields[value_at])
+        except ValueError:
+            value = float("nan")
+        if value != value:
+            raise faulty(f"has a grade or score, {fields[value_at]!r}, that is not a number")
+        if needs_grades and type(value) is not int:
+            raise faulty("has a grade that is not a whole number")
+        if document in values and (layout is RUN or values[document] != value):
+            fix = "keep only " + ("its best score" if layout is RUN else "the right grade")
+            raise faulty(f"repeats the document {document!r} for its query", fix)
+        values[document] = value
+    return table
