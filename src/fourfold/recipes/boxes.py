@@ -9,6 +9,7 @@ import numpy as np
 from .. import PerClass
 from .items import (
     Array,
+    Items,
     Paired,
     Rows,
     as_array,
@@ -18,7 +19,7 @@ from .items import (
     pair_rows,
     row_of_each,
 )
-from .matching import Regions, as_items, find_overlaps, match
+from .matching import Regions, find_overlaps, match
 
 KEYS = {"actual": ("boxes", "labels"), "predicted": ("boxes", "labels", "scores")}
 
@@ -99,7 +100,7 @@ def count_boxes(
     if is_crowd.any():
         is_counted[find_overlaps(crowds, found, min_iou, of_predicted=True).predicted] = False
     counted = np.flatnonzero(is_counted | (partner >= 0))
-    true_items, items = as_items(objects, found.select(counted), partner[counted])
+    true_items, items = _as_items(objects, found.select(counted), partner[counted])
     return count_by_class(
         true_items, items, len(rows.names), names, labels=names, groups=rows.groups
     )
@@ -110,7 +111,19 @@ def match_by_score(objects: Regions, found: Regions, scores: Array, min_iou: flo
     overlaps = find_overlaps(objects, found, min_iou)
     i, j = overlaps.actual, overlaps.predicted
     # As in pycocotools, equal scores go to the earlier prediction, and equal IoUs to the later box.
-    return match(overlaps, np.lexsort((-i, -overlaps.iou, j, -scores[j])), len(scores))
+    return match(overlaps, (-scores[j], j, -overlaps.iou, -i), len(scores))
+
+
+def _as_items(actual: Regions, predicted: Regions, partner: Array) -> tuple[Items, Items]:
+    """Number the boxes within each image, so that the two of a match share their number."""
+    true_numbers, numbers = (
+        np.arange(len(side.row)) - side.row.searchsorted(side.row) for side in (actual, predicted)
+    )
+    true_numbers, numbers = 2 * true_numbers, 2 * numbers + 1  # even and odd never coincide
+    matched = partner >= 0
+    numbers[matched] = true_numbers[partner[matched]]
+    truth = Items(actual.row, true_numbers, actual.label)
+    return truth, Items(predicted.row, numbers, predicted.label)
 
 
 def _read_boxes(rows: Paired, side: str, classes: list[Any]) -> Regions:

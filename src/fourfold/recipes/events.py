@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from .. import Counts
-from .items import Array, Paired, Rows, as_list, in_rows, pair_rows, row_of_each
-from .matching import Regions, as_items, find_overlaps, match
+from .items import Array, Paired, Rows, as_list, count_sizes, pair_rows, row_of_each
+from .matching import Regions, find_overlaps, match
 
 EPOCH = datetime(1970, 1, 1)
 MICROSECOND = timedelta(microseconds=1)
@@ -66,15 +66,21 @@ def count_events(
         raise TypeError(f"the times mix {' and '.join(sorted(kinds))}; convert them to one kind")
     overlaps = find_overlaps(events, alarms, min_iou)
     i, j = overlaps.actual, overlaps.predicted
-    times = alarms.high[0, j], alarms.low[0, j], events.high[0, i], events.low[0, i]
-    partner = match(overlaps, np.lexsort((*times, -overlaps.iou)), len(alarms.row))
-    truth, found = (in_rows(items, len(rows.names)) for items in as_items(events, alarms, partner))
-    return Counts.from_items(truth, found, groups=rows.groups)
+    times = events.low[0][i], events.high[0][i], alarms.low[0][j], alarms.high[0][j]
+    partner = match(overlaps, (-overlaps.iou, *times), len(alarms.row))
+    matched = alarms.row[partner >= 0]
+    there, flagged, hits = (
+        np.bincount(row, minlength=len(rows.names)).tolist()
+        for row in (events.row, alarms.row, matched)
+    )
+    return count_sizes(there, flagged, hits, rows.groups)
 
 
 def _read_periods(rows: Paired, side: str) -> tuple[Regions, set[str]]:
     """The periods of one side, and the kinds of time that they use."""
-    recordings = [_periods_of(rows, side, row) for row in range(len(rows.names))]
+    recordings = getattr(rows, side)
+    if set(map(type, recordings)) != {list}:
+        recordings = [_periods_of(rows, side, row) for row in range(len(recordings))]
     row = row_of_each(list(map(len, recordings)))
     periods = list(chain.from_iterable(recordings))
 
@@ -120,7 +126,7 @@ def _as_numbers(times: list[Any]) -> tuple[Array, set[str]]:
     """The times on one scale, with nan for whatever is not a time, and their kinds."""
     types = set(map(type, times))
     if np.timedelta64 not in types and all(issubclass(each, Real) for each in types):
-        numbers = np.array(times, float)
+        numbers = np.fromiter(times, float, len(times))
         return np.where(np.isinf(numbers), np.nan, numbers), {NUMBERS} if times else set()
     read = list(map(_read_time, times))
     return np.array([number for number, _ in read], float), {kind for _, kind in read}

@@ -1,5 +1,6 @@
 """Pairs up rows that hold several items, such as sentences and images, and counts the items."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -111,16 +112,30 @@ def count_by_class(
 ) -> PerClass:
     """Count the items of each class. The options are those of `PerClass.from_items`."""
     size = max(len(classes), 1)
-    truth, found = (in_rows(items, rows, size) for items in (actual, predicted))
+    truth, found = (_in_rows(items, rows, size) for items in (actual, predicted))
     return PerClass.from_items(truth, found, label=lambda item: classes[item % size], **options)
 
 
-def in_rows(items: Items, rows: int, classes: int = 1) -> list[list[int]]:
+def _in_rows(items: Items, rows: int, classes: int) -> list[list[int]]:
     """A list for each row, in which one integer stands for each item, as those count fastest."""
     # Numbering from 2 keeps the core from taking the rows for zeros and ones.
     codes = ((items.number + 2) * classes + items.label).tolist()
     bounds = items.row.searchsorted(np.arange(rows + 1)).tolist()
     return [codes[start:end] for start, end in pairwise(bounds)]
+
+
+def count_sizes(
+    actual: Iterable[int], predicted: Iterable[int], matched: Iterable[int], groups: Any = None
+) -> Counts:
+    """Count items of one class, from how many each row has on each side and on both."""
+    rows, times = list(zip(actual, predicted, matched, strict=True)), None
+    if groups is None:  # rows with the same sizes need to be counted only once
+        alike = Counter(rows)
+        rows, times = list(alike), list(alike.values())
+    # Made-up items stand for the real ones: two runs of numbers, which overlap in the matches.
+    truth = [set(range(there)) for there, _, _ in rows]
+    found = [set(range(there - hits, there - hits + flagged)) for there, flagged, hits in rows]
+    return Counts.from_items(truth, found, times=times, groups=groups)
 
 
 def row_of_each(sizes: Sequence[int] | Array) -> Array:

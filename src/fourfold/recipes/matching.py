@@ -1,12 +1,12 @@
 """Matches regions one to one by their overlap: boxes in an image, or periods in time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from .items import Array, Items, row_of_each
+from .items import Array, row_of_each
 
 MOST_PAIRS = 1 << 18  # that are held in memory before their overlap is known
 ROUNDING = 1e-10  # so that an IoU of exactly min_iou passes, however its arithmetic was rounded
@@ -84,27 +84,24 @@ def _ranges(first: Array, stop: Array) -> Iterator[tuple[Array, Array]]:
         yield k + start, np.arange(len(k)) + (first[start:end] - block.cumsum() + block)[k]
 
 
-def match(overlaps: Overlaps, order: Array, predictions: int) -> Array:
+def match(overlaps: Overlaps, priorities: Sequence[Array], predictions: int) -> Array:
     """For each prediction, the position of the actual region that it matches, or else -1.
 
-    The pairs are taken in the given order, and each is accepted if both its regions are free.
+    Pairs are sorted by the first of their priorities, lowest first, and ties by the next. Each
+    pair in turn is accepted if both its regions are still free.
     """
-    partner, taken = [-1] * predictions, set()
-    pairs = overlaps.actual[order].tolist(), overlaps.predicted[order].tolist()
-    for i, j in zip(*pairs, strict=True):
-        if partner[j] < 0 and i not in taken:
-            partner[j] = i
-            taken.add(i)
-    return np.array(partner, np.intp)
-
-
-def as_items(actual: Regions, predicted: Regions, partner: Array) -> tuple[Items, Items]:
-    """Number the regions within each row, so that the two of a match share their number."""
-    true_numbers, numbers = (
-        np.arange(len(side.row)) - side.row.searchsorted(side.row) for side in (actual, predicted)
-    )
-    true_numbers, numbers = 2 * true_numbers, 2 * numbers + 1  # even and odd never coincide
-    matched = partner >= 0
-    numbers[matched] = true_numbers[partner[matched]]
-    truth = Items(actual.row, true_numbers, actual.label)
-    return truth, Items(predicted.row, numbers, predicted.label)
+    i, j = overlaps.actual, overlaps.predicted
+    partner = np.full(predictions, -1)
+    # Most pairs have no rival for either region, and so need not wait their turn.
+    has_rival = (np.bincount(i)[i] > 1) | (np.bincount(j)[j] > 1)
+    partner[j[~has_rival]] = i[~has_rival]
+    rivals = np.flatnonzero(has_rival)
+    rivals = rivals[np.lexsort([priority[rivals] for priority in reversed(priorities)])]
+    won: dict[int, int] = {}
+    taken = set()
+    for actual, predicted in zip(i[rivals].tolist(), j[rivals].tolist(), strict=True):
+        if predicted not in won and actual not in taken:
+            won[predicted] = actual
+            taken.add(actual)
+    partner[list(won)] = list(won.values())
+    return partner

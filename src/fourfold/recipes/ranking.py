@@ -1,7 +1,6 @@
 """Search results and their relevance judgments."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Set
 from numbers import Integral, Real
 from typing import Any, TypeAlias, TypeVar
@@ -9,7 +8,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 from .. import Counts
-from .items import as_list
+from .items import as_list, count_sizes
 
 Qrels: TypeAlias = dict[str, dict[str, int]]
 Run: TypeAlias = dict[str, dict[str, float]]
@@ -125,14 +124,12 @@ def count_top(qrels: Mapping[Any, Any], run: Mapping[Any, Any], k: int, rel: int
     if not isinstance(k, Integral) or not 1 <= k <= DEEPEST:
         raise ValueError(f"k must be a whole number from 1 to {DEEPEST:,}, not {k!r}")
     grades, ranked = _read_inputs(qrels, run, None, depth=k)
-    outcomes: Counter[tuple[int, int]] = Counter()
+    relevant, hits = [], []
     for query, judged in grades.items():
-        relevant = {document for document, grade in judged.items() if grade >= rel}
-        outcomes[len(relevant), len(relevant.intersection(ranked.get(query, ())))] += 1
-    # Only the sizes matter, so queries with the same outcome share a row of made-up documents.
-    there = [set(range(size)) for size, _ in outcomes]
-    top = [set(range(size - hits, size - hits + k)) for size, hits in outcomes]
-    return Counts.from_items(there, top, times=list(outcomes.values()))
+        documents = {document for document, grade in judged.items() if grade >= rel}
+        relevant.append(len(documents))
+        hits.append(len(documents.intersection(ranked.get(query, ()))))
+    return count_sizes(relevant, [k] * len(hits), hits)
 
 
 def _read_inputs(
