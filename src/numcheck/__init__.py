@@ -24,6 +24,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.add_config_value("numcheck_reuse_unless_changed", [], "")
     app.add_config_value("numcheck_chart_setup", "", "env")
     app.add_config_value("numcheck_chart_styles", {"": []}, "env")
+    app.add_config_value("numcheck_marked_only", [], "env")
     app.add_config_value("numcheck_phrases", [], "env")
     app.add_config_value("numcheck_counted", [], "env")
     app.add_config_value("numcheck_terms", {}, "env")

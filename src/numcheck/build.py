@@ -43,11 +43,11 @@ class CheckPage(SphinxTransform):
         self.env.events.emit("numcheck-checked", page)
         for hidden in list(self.document.findall(hidden_code)):
             hidden.parent.remove(hidden)
-        note = _footer(result)
+        note = _footer(result, page.is_strict)
         self.document += nodes.paragraph(note, note, classes=["numcheck-note", "no-search"])
 
 
-def _footer(result: Result) -> str:
+def _footer(result: Result, is_strict: bool) -> str:
     if result.failures:
         return "This page failed its checks."
     if result.numbers:
@@ -56,6 +56,8 @@ def _footer(result: Result) -> str:
         note = "The build checked the comparisons on this page."
     else:
         note = "The build found no numbers to check on this page."
+    if not is_strict:
+        note += " It looked only at those that the author marked."
     if result.inputs:
         note += (
             f" It took {_counted(len(result.inputs), 'input')} as given, since a premise or a"

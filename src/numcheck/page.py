@@ -7,10 +7,12 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from sphinx.environment import BuildEnvironment
+from sphinx.util.matching import patmatch
 
 from . import backing
 from .fix import Edit
@@ -49,6 +51,10 @@ class Page:
         self.pieces: list[Piece] = []  # of the paragraph being read
         self.places: dict[nodes.Element | None, Place] = {}  # of the roles read so far
         self.afterwards: list[Callable[[], None]] = []  # checks that need the whole page
+        source = Path(document["source"])
+        name = env.path2doc(source) if source.is_relative_to(env.srcdir) else None
+        patterns = env.config.numcheck_marked_only
+        self.is_strict = not any(patmatch(name or source.stem, pattern) for pattern in patterns)
         self.terms: dict[str, list[str]] = {
             term.lower(): list(names) for term, names in env.config.numcheck_terms.items()
         }
@@ -60,7 +66,7 @@ class Page:
             found = re.finditer(rf"\b(?:{phrase})(?!\w)", text, re.IGNORECASE)
             return any(match.start() <= span[0] and span[1] <= match.end() for match in found)
 
-        if is_a_name(text, span, self.terms) or covers(IDIOMS):
+        if is_a_name(text, span, self.terms, self.namespace.text) or covers(IDIOMS):
             return True
         phrases, words = self.env.config.numcheck_phrases, text[slice(*span)]
         if re.search(r"[^A-Za-z -]", words):  # no wildcard ever spares digits
@@ -73,7 +79,7 @@ class Page:
         self.result.failures.append((place, message))
 
     def refuse(self, place: Place, text: str, fix: str = BIND) -> None:
-        for number in find_numbers(text):
+        for number in find_numbers(text) if self.is_strict else ():
             if self.excuses(text, number.span()):
                 continue
             line = text.count("\n", 0, number.start())
@@ -116,5 +122,5 @@ class Page:
     def refuse_in_code(
         self, place: Place, found: Iterable[tuple[int, str]], where: str, fix: str
     ) -> None:
-        for line, number in found:
+        for line, number in found if self.is_strict else ():
             self.fail(place + line, f"nothing checks the number {number} in {where}; {fix}")

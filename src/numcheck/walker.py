@@ -35,6 +35,8 @@ TEXT_ATTRIBUTES = ("alt", "reftitle", "caption", "content", "explanation")
 
 def check(page: Page) -> Result:
     adopt_comments(page.document)
+    if not (page.is_strict or any(page.document.findall(_is_marked))):
+        return page.result  # its code may never have been meant to run
     inputs.declare_all(page)
     paragraphs = page.document.findall(nodes.paragraph)
     page.namespace.text = " ".join(word for part in paragraphs for word in part.astext().split())
@@ -50,6 +52,11 @@ def check(page: Page) -> Result:
     return page.result
 
 
+def _is_marked(node: nodes.Node) -> bool:
+    is_equation = isinstance(node, nodes.math_block) and "subject" in node
+    return is_equation or isinstance(node, claim | chart | computed | hidden_code)
+
+
 def visit(page: Page, node: nodes.Node) -> None:
     if isinstance(node, nodes.Text):
         for line in node.astext().splitlines(keepends=True):
@@ -62,7 +69,8 @@ def visit(page: Page, node: nodes.Node) -> None:
         _visit_element(page, node)
         if page.pieces:
             paragraph = Paragraph(cast(nodes.Element, node), page.pieces)
-            for index, message in (*unbound.find(page, paragraph), *wording.find(page, paragraph)):
+            unmarked = unbound.find(page, paragraph) if page.is_strict else ()
+            for index, message in (*unmarked, *wording.find(page, paragraph)):
                 page.fail(paragraph.at(index).place, message)
         if isinstance(node, nodes.table):
             terms.check_table(page, node)
@@ -100,7 +108,9 @@ def _visit_element(page: Page, node: nodes.Node) -> None:
             visit(page, child)
         page.attempt(where, partial(figures.fill, page, node, where))
     elif isinstance(node, nodes.math | nodes.math_block):
-        maths.visit_math(page, node, place(node.astext()))
+        where = place(node.astext())
+        if page.is_strict or _is_marked(node):
+            maths.visit_math(page, node, where)
     elif isinstance(node, nodes.literal_block | nodes.doctest_block) and (
         PROMPT.search(node.astext()) or not node.next_node(claim)
     ):

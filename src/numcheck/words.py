@@ -58,6 +58,7 @@ ON_A_SCALE = (
 )
 IDIOMS = (
     r"one by one|think twice|rules? of three|powers? of (?:two|ten)|half up"
+    r"|double (?:quot\w+|negatives?|count\w+|precision|spac\w+)|a (?:dozen|hundred|thousand) or so"
     r"|(?:as|counts?) (?:a |one )?half"
 )
 

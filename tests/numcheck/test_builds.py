@@ -222,3 +222,21 @@ def test_a_running_example_is_held_and_reported_once(build, tmp_path, monkeypatc
     assert message.startswith(
         "sizes is [2, 2] here, but the running example in running.py is [1, 2]"
     )
+
+
+UNMARKED = "It was 83% faster, or $p = 0.03$, with `0.75`.\n\n```text\n0.75\n```\n"
+
+
+def test_a_project_can_check_only_what_it_marks(build, tmp_path):
+    conf = "numcheck_marked_only = ['**']"
+    (tmp_path / "old.md").write_text("# Old\n```python\nconnect(...)  # 42\n```", "utf-8")
+    result = build(UNMARKED + "{num}`75% = c.precision`", conf, builder="html")
+    assert (result.status, result.failures) == (0, [])
+    assert "only at those that the author marked" in result.html
+    assert build(UNMARKED + "{num}`76% = c.precision`", conf).lines == [6]
+
+
+def test_pages_outside_the_pattern_stay_strict(build, tmp_path):
+    (tmp_path / "old.md").write_text("# Old\n" + UNMARKED, "utf-8")
+    result = build(UNMARKED, "numcheck_marked_only = ['old']")
+    assert {file for file, _, _ in result.failures} == {"index.md"}

@@ -87,6 +87,10 @@ It reached AUC 0.83 on the test set.
 We gave Llama 300 questions.
 It scored ResNet 83% on these.
 It found `tp=60`.
+It keeps recall at 0.8.
+It keeps recall at 80%.
+The line 300 people stood in was long.
+It made 404 errors.
 The false negative rate is {num}`60% = c.recall`.
 """
 
@@ -99,6 +103,11 @@ def refused(build, text):
 def test_ordinary_english_passes(build):
     _, failed = refused(build, ORDINARY)
     assert failed == set()
+
+
+def test_a_section_of_technical_english_passes(build):
+    section = Path(__file__).with_name("ordinary.md").read_text("utf-8")
+    assert build("#" + section, CONF).failures == []
 
 
 def test_every_result_needs_a_true_binding(build):

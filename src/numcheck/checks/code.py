@@ -127,7 +127,7 @@ def check_quotation(page: Page, place: Place, text: str) -> None:
     blocks = [found for node, found in page.program.items() if not isinstance(node, UNSEEN)]
     program = "\n".join(example.source for block in blocks for example in block)
     quoted = re.search(rf"(?<!\w){re.escape(text)}(?!\w|\.\d)", program)
-    is_plain = re.fullmatch(r"[A-Za-z_]\w*(=-?[01])?|-?[01]", text)
+    is_plain = re.fullmatch(r"[A-Za-z_]\w*(=-?[01])?|[01]|-10*|(--?[a-z][\w-]*([ =]\S+)? ?)+", text)
     if not (is_plain or _is_a_setting(page, text) or (quoted and re.search(r"[=(\[]", text))):
         fix = f"quote the page's own code, bind it with {{num}}, or write {{lit}}`` `{text}` ``"
         page.refuse(place, text, fix)
