@@ -5,14 +5,16 @@ from dataclasses import dataclass
 # A change of these kinds has to be reported, at its own line.
 WORKED = ("prose", "words", "comparison", "comparative", "unbound", "equation", "output")
 # A change of these kinds can upset any later line, so each is tried alone.
-ALONE = ("code", "set-up")
+ALONE = ("input", "code", "set-up")
+# No change of these kinds may go unnoticed.
+RESULTS = (*WORKED, "input", "formula")
 REASONS = {
     "code": "a setting or input whose change leaves every number shown true",
     "set-up": "hidden from readers, and every number shown stays true",
     "expression": "part of the expression behind a claim, which still holds",
     "figure": "the layout of a figure",
     "name": "a name, a year, an address or a list marker",
-    "shortcut": "a tolerance or shortcut in the package, whose change alters no answer",
+    "premise": "a declared input that no result depends on",
     "wording": "words that state no result",
 }
 

@@ -1,74 +1,65 @@
-"""Changes each number, comparison and formula, and expects the build to fail."""
+"""Changes each number, comparison, declared input and formula, and expects a check to fail."""
 
 import argparse
-import ast
 import functools
 import json
 import os
 import random
-import re
 import shutil
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from itertools import zip_longest
 from pathlib import Path
 
-from changes import ALONE, REASONS, WORKED
+from changes import ALONE, REASONS, RESULTS
 from scan import scan_page
 from scan_package import scan_docstrings, scan_formulas
-from trials import ROOT, changed, check, in_a_fork, unchanged
+from trials import (
+    ROOT,
+    check,
+    covered_by,
+    in_a_process,
+    is_noticed,
+    with_package_changed,
+    with_page_changed,
+)
 
-# The functions that hold arithmetic; None stands for all of a module.
-FORMULAS = {
-    "formulas": None,
-    "averages": None,
-    **{f"stats/{path.stem}": None for path in sorted(ROOT.glob("src/fourfold/stats/[!_]*.py"))},
-    "tally": ["add_up"],
-    "sweep": ["fn", "tn", "_row"],
-    "comparison": ["difference"],
-}
-KINDS = (*WORKED, "formula", *REASONS)
-IN_PACKAGE = ("formula", "shortcut")
+
+def files(*patterns):
+    paths = (path for pattern in patterns for path in sorted(ROOT.glob(pattern)))
+    return list(dict.fromkeys(path.relative_to(ROOT).as_posix() for path in paths))
+
+
+# The modules that hold the arithmetic of the metrics and their statistics.
+MODULES = "formulas averages planning comparison tally sweep stats/*"
+FORMULAS = files(*(f"src/fourfold/{module}.py" for module in MODULES.split()))
+PAGES = files("docs/**/*.md")
+API = files("docs/reference/api/*.md")  # which show the docstrings
+# What may notice a broken formula, in rounds. The quick ones come first, as a failure ends a trial.
+ROUNDS = [files("docs/reference/formulas.md"), API, files("tests/fourfold/**/test_*.py")]
+ROUNDS.append([page for page in PAGES if not any(page in some for some in ROUNDS)])
+KINDS = (*RESULTS, *REASONS)
 ADVICE = "bind it with {num} or {claim}, or mark it {lit} if it is no result"
 
 
-def pages():
-    """Those that lean most on the formulas come first, as a trial stops at a failure."""
-    found = [path.relative_to(ROOT).as_posix() for path in sorted(ROOT.glob("docs/**/*.md"))]
-    first = ("/formulas", "/methods", "/api", "/how-sure", "/promise")
-    return sorted(found, key=lambda page: not any(name in page for name in first))
-
-
-def reference_page(file):
-    """The page that shows a file's examples, which are those of its classes and functions."""
-    parts = ast.parse((ROOT / file).read_bytes()).body
-    names = [x.name for x in parts if hasattr(x, "name") and ">>>" in ast.unparse(x)]
-    shown = re.compile(rf":: fourfold\.({'|'.join(names)})\b")
-    return next(page for page in pages() if shown.search((ROOT / page).read_text("utf-8")))
-
-
 def all_changes():
-    for file in [*pages(), "README.md"]:
-        yield from scan_page(file, (ROOT / file).read_text("utf-8"))
-    for path in sorted(ROOT.glob("src/fourfold/**/*.py")):
-        yield from scan_docstrings(path.relative_to(ROOT).as_posix(), path.read_text("utf-8"))
-    for module, functions in FORMULAS.items():
-        file = f"src/fourfold/{module}.py"
-        for names in [[name] for name in functions] if functions else [None]:
-            found = list(scan_formulas(file, (ROOT / file).read_text("utf-8"), names))
-            if not found:
-                sys.exit(f"FORMULAS names {names or 'all'} of {file}, which has no such formula")
-            yield from dict.fromkeys(found)  # a function inside another is found twice
+    for file in [*PAGES, "README.md"]:
+        yield from scanned(file)
+    for file in files("src/fourfold/**/*.py"):
+        yield from scan_docstrings(file, (ROOT / file).read_text("utf-8"))
+    for file in FORMULAS:  # a function inside another is found twice
+        yield from dict.fromkeys(scan_formulas(file, (ROOT / file).read_text("utf-8")))
 
 
 def batches(changes):
     """Changes that cannot disturb one another are made together, one from each line."""
     units = defaultdict(list)
     for change in changes:
-        units[change.unit].append(change)
+        units[change.file, change.unit].append(change)
     return [[change for change in turn if change] for turn in zip_longest(*units.values())]
 
 
@@ -76,39 +67,52 @@ def jobs(changes):
     """Lists of batches that can share a process. A change to the package needs a new import."""
     by_file = defaultdict(list)
     for change in changes:
-        by_file[change.file].append(change)
+        by_file["package" if change.file.endswith(".py") else change.file].append(change)
     for file, some in by_file.items():
-        alone = [[change] for change in some if change.kind in (*ALONE, *IN_PACKAGE)]
-        together = batches(change for change in some if change.kind not in (*ALONE, *IN_PACKAGE))
-        if file.endswith(".py"):
+        alone = [[change] for change in some if change.kind in (*ALONE, "formula")]
+        together = batches(change for change in some if change.kind not in (*ALONE, "formula"))
+        if file == "package":
             yield from ([batch] for batch in [*together, *alone])
         else:
             yield [*together, *alone]
 
 
+LOCKS = {checks: threading.Lock() for some in ROUNDS for checks in some}
+
+
+def coverage(checks):
+    with LOCKS[checks]:  # or each thread would measure it
+        return _coverage(checks)
+
+
 @functools.cache
-def baseline(page):
-    failures, lines = in_a_fork(unchanged, page)
-    refuse_failures(failures)
-    return lines
+def _coverage(checks):
+    return in_a_process(covered_by, checks, FORMULAS)
 
 
-def refuse_failures(failures):
-    if failures:
-        sys.exit(f"the guide fails before any change: {sorted(failures)}")
+def is_caught(change):
+    """Only a page or a test that runs the changed line can notice, and the quickest goes first."""
+    for some in ROUNDS:
+        order = random.sample(some, len(some))  # so that threads seldom wait for the same lock
+        line = change.file, change.line
+        users = sorted(user for checks in order for user in coverage(checks).get(line, []))
+        if users and in_a_process(is_noticed, change, [name for _, name in users]):
+            return True
+    return False
 
 
 def unnoticed(job):
     first = job[0][0]
-    if first.kind in IN_PACKAGE:  # only a page that runs its line can notice
-        users = (page for page in pages() if (first.file, first.line) in baseline(page))
-        return [] if any(in_a_fork(changed, page, job)[0] for page in users) else job[0]
+    if first.kind == "formula":
+        return [] if is_caught(first) else job[0]
     if first.file.endswith(".py"):
-        baseline(page := reference_page(first.file))
-        found = in_a_fork(changed, page, job)
+        for page in API:
+            coverage(page)  # which shows that it passes as it is
+        found = [in_a_process(with_package_changed, API, *job)]
     else:  # last, to show that the failures came from the changes and not from repeated runs
-        *found, with_no_change = in_a_fork(changed, first.file, [*job, []])
-        refuse_failures(with_no_change)
+        *found, with_no_change = in_a_process(with_page_changed, first.file, [*job, []])
+        if with_no_change:
+            sys.exit(f"the guide fails before any change: {sorted(with_no_change)}")
     return [
         change
         for batch, failures in zip(job, found, strict=True)
@@ -142,7 +146,7 @@ def a_few(changes, kinds, most):
 
 def seconds_to_check(copies):
     with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder)
+        root = Path(folder).resolve()
         shutil.copytree(ROOT / "docs/data", root / "docs/data")
         for copy in range(copies):
             shutil.copytree(ROOT / "docs/guide", root / f"docs/guide{copy}")
@@ -161,28 +165,30 @@ def main():
     parser.add_argument("only", nargs="?", default="", help="try only files whose path has this")
     options = parser.parse_args()
     if options.growth:
-        one, ten = (in_a_fork(seconds_to_check, copies) for copies in (1, 10))
+        one, ten = (in_a_process(seconds_to_check, copies) for copies in (1, 10))
         print(f"ten times the chapters take {ten / one:.1f} times as long to check")
         return
     changes = [change for change in all_changes() if options.only in change.file]
     changes = [change for change in changes if change.kind in (options.kind or KINDS)]
     if options.sample:  # with every unbound word, so that no edit passes by the luck of the draw
         unbound = [change for change in changes if change.kind == "unbound"]
-        changes = list(dict.fromkeys(a_few(changes, (*WORKED, "formula"), 10) + unbound))
+        changes = list(dict.fromkeys(a_few(changes, RESULTS, 10) + unbound))
     elif not options.all:  # these are no results, and trying them all would take most of the time
         changes = [c for c in changes if c.kind not in REASONS] + a_few(changes, REASONS, 25)
     escaped = survivors(changes)
     for change in sorted(escaped, key=lambda change: (change.kind not in REASONS, change.kind)):
         why = change.reason or REASONS.get(change.kind, f"NOT NOTICED ({change.kind})")
         print(f"{change}: {why}" + f"; {ADVICE}" * (change.kind == "unbound"))
+    results = [change for change in escaped if change.kind in RESULTS]
     tried, missed = (Counter(change.kind for change in some) for some in (changes, escaped))
     kinds = [kind for kind in KINDS if tried[kind]]
     figures = {kind: (tried[kind], tried[kind] - missed[kind]) for kind in kinds}
     for kind, (count, caught) in figures.items():
         print(f"{kind}: {caught} of {count} caught")
     if not (options.sample or options.only or options.kind):
-        (ROOT / "docs/data/mutation.json").write_text(json.dumps(figures) + "\n", "utf-8")
-    sys.exit(not changes or any(change.kind not in REASONS for change in escaped))
+        record = {"kinds": figures, "survivors": [str(change) for change in results]}
+        (ROOT / "docs/data/mutation.json").write_text(json.dumps(record, indent=1) + "\n", "utf-8")
+    sys.exit(not changes or bool(results))
 
 
 if __name__ == "__main__":

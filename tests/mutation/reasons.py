@@ -26,8 +26,11 @@ NAMES = {
         r"|«\d\d?» [A-Z][a-z]+ \d{4}"
     ),
     "a number in a name": (
-        r"(?:[A-Z]|[Tt]op)-«|@«|«\d+»-fold|(?:BY|Python|[Vv]ersion) «|«\d» ?× ?\d|\d ?× ?«\d»"
-        r"|^#+ «\d+»\.|(?i:type|class|label|digit|step|exercise|chapter|fold|week|rank)s? "
+        r"[A-Za-z][\w.]*-«|[A-Z]/«|[Tt]op «|[@#]\S*«|«\d+»-(?:fold|bit|gram|shot|way|class)"
+        r"|(?:[A-Z]\w*[A-Z]|\w [A-Z][a-z]+|Python|[Vv]ersion) (?:[\d.]+ )?«[1-9][\d.]*»(?!%)"
+        r"|«\d+\.\d+\.|«\d+»[BD]\b|«\d» ?× ?\d|\d ?× ?«\d»|^#+ «\d+»\."
+        r"|(?:ecall|recision) at «\d+»(?!%)|«\d+»/\d+ split|/«\d+» split|«\d{3}» (?:error|status)\b"
+        r"|(?i:type|class|label|digit|step|exercise|chapter|fold|week|rank|line|row|column)s? "
         r"(?:\d+(?:,| and| to| or) )*«\d\d?»"
     ),
     "part of a citation": r"\b10\.\d{4}\S*«|«10\.\d{4}|arXiv:\S*«|\(\d{4}\).*«",

@@ -8,9 +8,11 @@ from bisect import bisect_right
 from itertools import accumulate, groupby
 
 from changes import Change
+from opposites import NUMBERS
 from scan_words import as_seen, scan_words, why_a_name
 
 DIGITS = re.compile(r"(?<![\w.])\d+(?:[.,_]\d+)*")
+INPUT = re.compile(rf"{DIGITS.pattern}|\b(?:{'|'.join(NUMBERS)})\b", re.IGNORECASE)
 FENCE = re.compile(r"\s*(`{3,}|:{3,})\s*(\S*)")
 OPTION = re.compile(r"\s*:([\w-]+):( |$)")
 # Directives whose body is code, and those that hold only the names of other things.
@@ -21,7 +23,7 @@ TITLED = ("{tab-item}", "{dropdown}", "{admonition}", "{card}", "{grid-item-card
 # A role, or else what readers do not see as words: an address, a comment, a label.
 MARKUP = re.compile(
     r"(?P<quoted>``.+?``)"
-    r"|\{(?P<role>[\w:-]+)\}`(?P<text>[^`]+?)(?: = (?P<expression>[^`]+))?`"
+    r"|\{(?P<role>[\w:-]+)\}`(?P<text>[^`]+?)(?:\s=\s(?P<expression>[^`]+))?`"
     r"|(?P<name>(?<=\])\([^)]*\)|[\w.]+<!-- lit -->"
     r"|<?https?://\S+|^\s*\d+\. |^\([\w-]+\)=$|^\s*[:`]{3,}\S*|^\s*:\w+:)"
     r"|<!-- = (?P<bound>.+?) -->|(?P<code>`[^`]+`|\$[^$\n]+\$)",
@@ -31,6 +33,12 @@ MARKUP = re.compile(
 
 def other_digit(number):
     return number[:-1] + ("8" if number[-1] == "9" else str(int(number[-1]) + 1))
+
+
+def other_size(number):
+    """An input changes in its first digit, since a rounded result may not feel its last."""
+    first = re.search("[1-9]|0$", number)
+    return number[: first.start()] + other_digit(first[0]) + number[first.end() :]
 
 
 def _kind_of_line(line, inside):
@@ -70,23 +78,24 @@ def _parts(text):
     parts, starts = ["prose"] * len(text), list(range(len(text)))
     for match in MARKUP.finditer(text):
         role = match["role"]
-        shown = role if role in ("num", "claim") else "name"
-        spans = {0: "name", "text": shown, "code": "code", "quoted": "code"}
-        for group, part in (spans | dict.fromkeys(("expression", "bound"), "expression")).items():
+        shown = role if role in ("num", "claim", "given") else "name"
+        spans = {0: "name", "text": shown, "code": "code", "quoted": "code", "bound": "expression"}
+        spans["expression"] = "name" if role == "given" else "expression"
+        for group, part in spans.items():
             for index in range(*match.span(group)):
                 parts[index], starts[index] = part, match.start()
     return parts, starts
 
 
 def _is_general(text, start, number):
-    """Whether this inline code is a bare label, or this inline math has only symbols and digits."""
+    """Whether this is a label, a setting or a call, or math with only symbols and single digits."""
     markup = MARKUP.match(text, start)[0]
     if markup.startswith("$"):
         return number == "0.05" or not re.search(r"\d[\d.]", markup)
-    return bool(re.fullmatch(r"`(\w+=)?-?[01]`", markup))
+    return bool(re.fullmatch(r"`(?:-?[01]|\w+=[^ ].*|[\w.]+[(\[].*|.*[=<>]=\d+\.\d.*)`", markup))
 
 
-def _scan_prose(file, first, lines):
+def _scan_prose(file, first, lines, page):
     text = "\n".join(lines)
     parts, starts = _parts(text)
     offsets = [0, *accumulate(len(line) + 1 for line in lines)]
@@ -99,6 +108,8 @@ def _scan_prose(file, first, lines):
     seen = as_seen(text, parts)
     for match in DIGITS.finditer(text):
         part, reason = parts[match.start()], ""
+        if part == "given":
+            continue
         if part == "prose":
             reason = why_a_name(seen, *match.span())
         elif part == "code" and _is_general(text, starts[match.start()], match[0]):
@@ -109,6 +120,13 @@ def _scan_prose(file, first, lines):
         if match["role"] == "claim" and "\n" not in match["expression"]:
             negated = f"not ({match['expression']})"
             yield change(match.start("expression"), match["expression"], negated, "comparison")
+        if match["role"] == "given" and (number := INPUT.search(match["text"])):
+            old, name = number[0], (match["expression"] or "").partition("<")[0].strip()
+            new = other_size(old) if old[0].isdigit() else NUMBERS[old.lower()]
+            is_used = name and len(re.findall(rf"\b{name}\b", page)) > 1
+            yield change(
+                match.start("text") + number.start(), old, new, "input" if is_used else "premise"
+            )
     for found in scan_words(text, parts):
         yield change(*found)
 
@@ -124,7 +142,7 @@ def scan_page(file, text):
     for (kind, _), group in groupby(_lines(text), _paragraph):
         lines = list(group)
         if not kind:
-            yield from _scan_prose(file, lines[0][0], [line for _, line, _, _ in lines])
+            yield from _scan_prose(file, lines[0][0], [line for _, line, _, _ in lines], text)
             continue
         for number, line, _, unit in lines:
             for match in DIGITS.finditer(line):

@@ -17,29 +17,27 @@ def scan_docstrings(file, text):
 
 
 OPPOSITE = {ast.Add: "-", ast.Sub: "+", ast.Mult: "/", ast.Div: "*", ast.Pow: "*"}
-# Changing these operators gives the same answers, so no page could notice.
-SHORTCUTS = {
-    "trials + (trials == 0)": "any divisor but zero will do when there are no trials",
-    "needed**2": "it only says where a search may start",
-    "int(by_normal_formula(slack)) + 2": "the search reaches further than it needs to",
-    "SAME_WEIGHT * side[0]": "a tolerance for rounding",
-    "(hits + misses) * chance": "without the bound, the exact tail decides",
-}
 
 
-def scan_formulas(file, text, functions=None):
+def _is_text(node):
+    """Joining strings is no formula."""
+    if isinstance(node, ast.BinOp):
+        return _is_text(node.left) or _is_text(node.right)
+    return isinstance(node, ast.JoinedStr) or isinstance(getattr(node, "value", None), str)
+
+
+def scan_formulas(file, text):
     """Swap the last operator that each statement works out, or else turn its fraction over."""
+    lines = text.split("\n")
     for function in ast.walk(ast.parse(text)):
-        if not isinstance(function, ast.FunctionDef) or function.name not in (
-            functions or [function.name]
-        ):
+        if not isinstance(function, ast.FunctionDef):
             continue
         gives_fraction = ast.unparse(function.returns or ast.Constant(None)) == "Fraction"
         for statement in function.body:
             is_fraction = gives_fraction and isinstance(statement, ast.Return)
             for node in ast.walk(statement):
                 match node:
-                    case ast.BinOp(left, op, right) if type(op) in OPPOSITE:
+                    case ast.BinOp(left, op, right) if type(op) in OPPOSITE and not _is_text(node):
                         new = f"({ast.unparse(left)}) {OPPOSITE[type(op)]} ({ast.unparse(right)})"
                     case ast.Call(ast.Name("ratio"), [part, whole]):
                         new = f"ratio({ast.unparse(whole)}, {ast.unparse(part)})"
@@ -49,7 +47,6 @@ def scan_formulas(file, text, functions=None):
                         continue
                 if node.lineno == node.end_lineno:
                     old = ast.get_source_segment(text, node)
-                    why = SHORTCUTS.get(old, "")
-                    kind = "shortcut" if why else "formula"
-                    yield Change(file, node.lineno, node.col_offset, old, f"({new})", kind, 0, why)
+                    column = len(lines[node.lineno - 1].encode()[: node.col_offset].decode())
+                    yield Change(file, node.lineno, column, old, f"({new})", "formula", 0)
                     break

@@ -9,7 +9,7 @@ WORD = re.compile(rf"\b(?:{'|'.join([*NUMBERS, *COMPARATIVES])})\b", re.IGNORECA
 
 
 def as_seen(text, parts):
-    marks = {"num": "§", "expression": "~", "name": "~", "code": "~"}
+    marks = {"num": "§", "given": "§", "expression": "~", "name": "~", "code": "~"}
     seen = "".join(marks.get(part, char) for char, part in zip(text, parts, strict=True))
     return seen.replace("\n", " ")
 
@@ -23,7 +23,7 @@ def scan_words(text, parts):
     seen = as_seen(text, parts)
     for match in WORD.finditer(text):
         old, part = match[0], parts[match.start()]
-        if part in ("expression", "code", "name"):
+        if part in ("expression", "code", "name", "given"):
             continue
         new = (NUMBERS | COMPARATIVES)[old.lower()]
         new = new.capitalize() if old.istitle() else new

@@ -1,15 +1,19 @@
-"""Checks one page of a changed copy of the project, in a process of its own."""
+"""Checks pages and runs tests with one thing changed, each time in a process of its own."""
 
+import _thread
 import io
 import multiprocessing
 import os
 import re
 import shutil
-import signal
 import sys
 import tempfile
+import threading
+import time
+from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
 from changes import apply
@@ -18,22 +22,50 @@ from sphinx.errors import SphinxError
 from sphinx.util.console import nocolor
 from sphinx.util.docutils import docutils_namespace
 
-ROOT = Path(__file__).parents[2]
-MOST_SECONDS = 120  # of processor time, since a broken formula can loop for ever
+from numcheck.build import collect, failures
+
+ROOT = Path(__file__).resolve().parents[2]
+MOST_SECONDS = 60  # of processor time, since a broken formula can loop for ever
 # Refusing the new word as unbound shows nothing about whether the old one was checked.
 UNBOUND = r'nothing checks the (?:number|comparison) (?:"|\S+; bind it)'
 # Imported once, before forking. The package is not, since a trial brings its own.
 WARM = """numcheck.publish furo sphinx_copybutton sphinx.ext.autodoc myst_parser.parsers.sphinx_
-sphinx_design pandas scipy.stats sklearn.metrics sklearn.datasets
+sphinx_design pandas scipy.stats sklearn.metrics sklearn.datasets bs4 nbformat
 sklearn.linear_model sklearn.tree matplotlib.pyplot"""
-multiprocessing.set_forkserver_preload(WARM.split())
+# Windows cannot fork, and on macOS it is not safe. Both start each process afresh, which is slower.
+PROCESSES = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
+if sys.platform == "linux":
+    PROCESSES.set_forkserver_preload(WARM.split())
+sys.path.insert(0, str(ROOT / "src"))
 nocolor()
+
+
+def in_a_process(function, *arguments):
+    with ProcessPoolExecutor(1, PROCESSES) as process:
+        return process.submit(function, *arguments).result()
+
+
+@contextmanager
+def time_limit(seconds=MOST_SECONDS):
+    """Interrupt the code inside, as the keyboard would, once it has had this long."""
+    end, finished = time.process_time() + seconds, threading.Event()
+
+    def watch():
+        while not finished.wait(0.5):
+            if time.process_time() > end:
+                return _thread.interrupt_main()
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()
 
 
 def check(root, files):
     """Check pages without rendering them, and return the places reported as wrong."""
     names = [file.removeprefix("docs/") for file in files if file.startswith("docs/")]
-    names = names or ["changelog.md"]  # Sphinx needs a page
+    names = names or ["cite.md"]  # Sphinx needs a page
     settings = {
         "include_patterns": names,
         "root_doc": names[0].removesuffix(".md"),
@@ -42,62 +74,118 @@ def check(root, files):
         "numcheck_project": "",
         "numcheck_download_pages": [],
     }
-    log, out = io.StringIO(), root / "out"
-    with docutils_namespace():
+    log = io.StringIO()
+    with tempfile.TemporaryDirectory() as out, docutils_namespace():
         folders = root / "docs", ROOT / "conf", out, out
-        Sphinx(*folders, "dummy", settings, status=None, warning=log, freshenv=True).build()
-    found = re.findall(rf"^(\S+):(\d+): ERROR: (?!{UNBOUND})", log.getvalue(), re.MULTILINE)
-    return {(os.path.relpath(file, root), int(line)) for file, line in found}
+        app = Sphinx(*folders, "dummy", settings, status=None, warning=log, freshenv=True)
+        app.builder.read()  # which checks them
+        found = failures(collect(app))
+    return {
+        (Path(place.file).resolve().relative_to(root).as_posix(), place.line)
+        for place, message in found
+        if not re.match(UNBOUND, message)
+    }
 
 
-@contextmanager
-def copy_of_the_project():
+def check_in_time(root, *pages):
+    """A change can also stop the build before it reports, or keep it from ever ending."""
+    try:
+        with time_limit():
+            return check(root, pages)
+    except (SphinxError, KeyboardInterrupt):
+        return {(pages[0], 0)}
+
+
+def with_page_changed(page, batches):
+    """The page's failures under each batch of changes to it in turn."""
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder).resolve()
-        for part in ("docs", "src/fourfold", "tests/simulations"):
-            shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(ROOT / "README.md", root)
-        sys.path.insert(0, str(root / "src"))
-        yield root
-
-
-def unchanged(page):
-    """The page's failures as it stands, and the lines of the package that it runs."""
-    lines = set()
-
-    def on_line(frame, event, argument):
-        lines.add((frame.f_code.co_filename, frame.f_lineno))
-        return on_line
-
-    with copy_of_the_project() as root:
-        package = str(root / "src")
-        sys.settrace(lambda f, *_: on_line if f.f_code.co_filename.startswith(package) else None)
-        failures = check(root, [page])
-        sys.settrace(None)
-        return failures, {(os.path.relpath(file, root), line) for file, line in lines}
-
-
-def _give_up(*_):
-    raise TimeoutError
-
-
-def changed(page, batches):
-    """The page's failures under each batch of changes in turn. All are to one file."""
-    signal.signal(signal.SIGVTALRM, _give_up)
-    found = []
-    with copy_of_the_project() as root:
-        file = root / batches[0][0].file
-        original = file.read_text("utf-8")
+        for part in ("docs", "tests/simulations"):
+            shutil.copytree(ROOT / part, root / part)
+        original, found = (ROOT / page).read_text("utf-8"), []
         for batch in batches:
-            signal.setitimer(signal.ITIMER_VIRTUAL, MOST_SECONDS, 1)
-            file.write_text(apply(original, batch), "utf-8")
-            try:
-                found.append(check(root, [page]))
-            except SphinxError:  # a broken formula can stop the build before it reads a page
-                found.append({(page, 0)})
-    return found
+            (root / page).write_text(apply(original, batch), "utf-8")
+            found.append(check_in_time(root, page))
+        return found
 
 
-def in_a_fork(function, *arguments):
-    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
-        return process.submit(function, *arguments).result()
+def change_on_import(changes):
+    """Make this process import changed modules, and leave the files as they are."""
+    get_code = SourceFileLoader.get_code
+
+    def changed_code(loader, name):
+        path = Path(loader.path)
+        if own := [change for change in changes if ROOT / change.file == path]:
+            return compile(apply(path.read_text("utf-8"), own), path, "exec", dont_inherit=True)
+        return get_code(loader, name)
+
+    SourceFileLoader.get_code = changed_code
+
+
+def with_package_changed(pages, changes):
+    change_on_import(changes)
+    return check_in_time(ROOT, *pages)
+
+
+def run_tests(tests, *plugins):
+    """Whether all of these tests pass. The first to fail ends the run."""
+    import pytest
+
+    os.chdir(ROOT)
+    options = ["-x", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:xdist"]
+    with redirect_stdout(io.StringIO()):
+        return pytest.main([*options, *tests], list(plugins)) == pytest.ExitCode.OK
+
+
+def is_noticed(change, checks):
+    """Whether any of these pages, or any of these tests, fails when the package is changed."""
+    change_on_import([change])
+    if checks[0].endswith(".md"):
+        return any(check_in_time(ROOT, page) for page in checks)
+    with time_limit():
+        return not run_tests(checks)
+
+
+class Coverage:
+    """Records which pages or tests run each line of some files, and how long each one takes."""
+
+    def __init__(self, files):
+        self.files = {str(ROOT / file): file for file in files}
+        self.users, self.seconds, self.current = defaultdict(set), {}, None
+
+    def on_line(self, frame, event, argument):
+        if file := self.files.get(frame.f_code.co_filename):
+            self.users[file, frame.f_lineno].add(self.current)
+            return self.on_line
+        return None
+
+    def start(self, name):
+        self.current, self.seconds[name] = name, time.process_time()
+        sys.settrace(self.on_line)
+
+    def stop(self, name):
+        sys.settrace(None)
+        self.seconds[name] = time.process_time() - self.seconds[name]
+
+    def pytest_runtest_logstart(self, nodeid):
+        self.start(nodeid)
+
+    def pytest_runtest_logfinish(self, nodeid):
+        self.stop(nodeid)
+
+
+def covered_by(checks, files):
+    """For each line of these files, the pages or tests that run it, with the seconds of each."""
+    coverage = Coverage(files)
+    if checks.endswith(".md"):
+        coverage.start(checks)
+        passed = not check(ROOT, [checks])
+        coverage.stop(checks)
+    else:
+        passed = run_tests([checks], coverage)
+    if not passed:
+        sys.exit(f"{checks} fails before any change")
+    return {
+        line: [(coverage.seconds[name], name) for name in names]
+        for line, names in coverage.users.items()
+    }

@@ -28,6 +28,12 @@ def scan(monkeypatch):
         ("Recall is 1.", [("1", "prose")]),
         ("In 2021, GPT-4 gave two reasons.", [("2021", "name"), ("4", "name"), ("two", "wording")]),
         ("At {num}`a = b`, it is lower than before.", [("lower", "unbound")]),
+        (
+            "{given}`2,470 = n <Metro, 2018>` and {num}`a = n`",
+            [("2018", "name"), ("2,470", "input")],
+        ),
+        ("{given}`ten` or {given}`5 = n`", [("ten", "premise"), ("5", "premise")]),
+        ("The HTTP 404 from Llama 3.1 8B.", [("404", "name"), ("3.1", "name"), ("8", "name")]),
         ("See `two` and [this](half.md).", []),
     ],
 )
@@ -37,7 +43,7 @@ def test_words(scan, text, expected):
 
 def test_fences_nest(scan):
     text = (
-        "::::{grid} 1\n`````{tab-set}\n````{tab-item} Top 2\n:sync: 3\n"
+        "::::{grid} 1\n`````{tab-set}\n````{tab-item} All 2\n:sync: 3\n"
         "```pycon\n>>> f(4)\n5\n```\n6 cats\n````\n`````\n::::\n"
         ":::{dropdown} Code\n```python\nx = 7\n```\n:::\n8 dogs"
     )

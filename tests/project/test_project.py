@@ -36,9 +36,9 @@ def test_the_wheel_runs_the_readme_and_imports_numpy_alone(tmp_path):
     assert loaded == "{'fourfold'}"
 
 
-@pytest.mark.parametrize("only", ["guide/precision", "src/fourfold/formulas"])
+@pytest.mark.parametrize("only", ["guide/precision", "src/fourfold/formulas --kind formula"])
 def test_a_changed_digit_or_formula_fails_the_real_guide(only):
-    command = [sys.executable, ROOT / "tests/mutation/mutate.py", "--sample", only]
+    command = [sys.executable, ROOT / "tests/mutation/mutate.py", "--sample", *only.split()]
     ran = subprocess.run(command, capture_output=True, encoding="utf-8")
     assert ran.returncode == 0, ran.stdout + ran.stderr
     assert re.search(r"(\d+) of \1 caught", ran.stdout)
