@@ -279,3 +279,10 @@ def test_types_that_look_alike_can_be_confirmed():
 def test_sentences_are_joined_by_name():
     actual = {"x": [(0, 1, "A")], "y": []}
     assert count_spans(actual, dict(reversed(actual.items()))).micro.f1 == 1
+
+
+def test_a_repeated_span_is_counted_once_as_advised():
+    spans = [[0, 1, "A"], [0, 1, "A"]]
+    with pytest.raises(ValueError, match=r"set\(map\(tuple, spans\)\)"):
+        count_spans([spans[:1]], [spans])
+    assert count_spans([spans[:1]], [set(map(tuple, spans))]).micro.f1 == 1

@@ -103,3 +103,20 @@ def test_masks_are_joined_by_name_and_classes_are_named():
     names = {0: "background", 1: "liver", 2: "tumour"}
     pooled = sum(count_masks(actual, dict(reversed(actual.items())), names))
     assert pooled["tumour"] == Counts(tp=4, fp=0, fn=0, tn=4)
+
+
+@pytest.mark.parametrize("white", [255, 65535])
+def test_white_on_one_side_and_one_on_the_other_is_refused(white):
+    masks = [(ORGANS > 0) * white], [ORGANS > 0]
+    for sides in masks, masks[::-1]:
+        with pytest.raises(ValueError, match="mask > 0 for each mask, with the classes 0 and 1"):
+            count_masks(*sides, [0, 1, white])
+    with pytest.raises(ValueError, match="no object to find"):
+        count_masks(*masks, [0, 1], ignore=white)
+
+
+def test_nan_can_mark_unlabelled_pixels():
+    truth = np.where(ORGANS == 2, np.nan, ORGANS)
+    with pytest.raises(ValueError, match="ignore="):
+        count_masks([truth], [ORGANS], [0, 1, 2])
+    assert count_masks([truth], [ORGANS], [0, 1, 2], ignore=np.nan)[0].total == 2

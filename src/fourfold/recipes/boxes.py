@@ -161,7 +161,7 @@ def _read_boxes(rows: Paired, side: str, classes: list[Any]) -> Regions:
             f"{rows.place(side, row_of[k])} has the label {flat[k]!r}, which is not in classes. "
             "Compare the model's list of classes with the data set's. If they spell or number "
             "them differently, such as from 0 and from 1, convert all the predicted labels to the "
-            "data set's. Only if they agree, add this label to classes"
+            "data set's, and list those. Only if they agree, add this label to classes"
         )
     return Regions(row_of, codes, low, high)
 

@@ -59,6 +59,11 @@ def _read_spans(rows: Paired, side: str) -> list[list[tuple[int, int, str]]]:
                 f"{rows.place(side, row)} is {spans!r:.200}, which is not a list of (start, end, "
                 "name of the type); give each sentence such a list, which may be empty"
             ) from None
+        if len(set(sentences[-1])) < len(sentences[-1]):
+            raise ValueError(
+                f"{rows.place(side, row)} has the same span twice; to count each span once, pass "
+                "set(map(tuple, spans)) for each sentence"
+            )
     return sentences
 
 

@@ -37,6 +37,10 @@ def pair_rows(actual: Rows, predicted: Rows, groups: Any, unit: str) -> Paired:
             "only one of actual and predicted is a dict; pass two dicts with the same keys, or "
             f"two lists with an entry for each {unit}"
         )
+    if hasattr(actual, "columns") or hasattr(predicted, "columns"):
+        raise TypeError(
+            f"actual and predicted cannot be tables; give each an entry for every {unit}"
+        )
     truth, found = as_list(actual), as_list(predicted)
     if len(truth) != len(found):
         raise ValueError(
@@ -62,7 +66,10 @@ def _pair_by_key(
             )
     keys = list(actual)
     if isinstance(groups, Mapping) or hasattr(groups, "iloc"):
-        groups = [groups[key] for key in keys]
+        try:
+            groups = [groups[key] for key in keys]
+        except KeyError as missing:
+            raise ValueError(f"groups lacks the key {missing}; give every {unit} a group") from None
     return Paired(list(actual.values()), [predicted[key] for key in keys], groups, keys)
 
 
@@ -92,6 +99,8 @@ def named_classes(classes: Iterable[Any] | Mapping[Any, Any]) -> tuple[list[Any]
     """The labels in the data, and their names in reports. A dict gives each label a name."""
     if isinstance(classes, Mapping):
         return list(classes), list(classes.values())
+    if isinstance(classes, str) or not isinstance(classes, Iterable):
+        raise TypeError(f"classes must list every class, but got {classes!r}")
     labels = sorted(classes) if isinstance(classes, set | frozenset) else as_list(classes)
     return labels, labels
 
@@ -129,7 +138,7 @@ def count_sizes(
 ) -> Counts:
     """Count items of one class, from how many each row has on each side and on both."""
     rows, times = list(zip(actual, predicted, matched, strict=True)), None
-    if groups is None:  # rows with the same sizes need to be counted only once
+    if groups is None and rows:  # rows with the same sizes need to be counted only once
         alike = Counter(rows)
         rows, times = list(alike), list(alike.values())
     # Made-up items stand for the real ones: two runs of numbers, which overlap in the matches.

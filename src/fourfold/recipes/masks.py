@@ -9,7 +9,8 @@ import numpy as np
 from .. import Confusion
 from .items import Array, Rows, as_array, as_list, named_classes, pair_rows
 
-WHITE = 255  # the object in a black and white image, and "unlabelled" in many data sets
+# These mark the object in a black and white image, and unlabelled pixels in many data sets.
+WHITES = (255, 65535)
 
 
 def count_masks(
@@ -52,6 +53,7 @@ def count_masks(
     """
     values, names = named_classes(classes)
     ignored = set(as_list(ignore) if np.iterable(ignore) else [ignore])
+    ignores_nan = any(value != value for value in ignored)
     for value in ignored.intersection(values):
         raise ValueError(
             f"{value} is in both classes and ignore, and ignoring a class would hide the false "
@@ -62,6 +64,7 @@ def count_masks(
     name_of = dict(zip(values, names, strict=True))
     images = []
     true_values: set[Any] = set()
+    predicted_values: set[Any] = set()
     for row, pair in enumerate(zip(rows.actual, rows.predicted, strict=True)):
         truth, found = map(as_array, pair)
         if truth.shape != found.shape or truth.ndim != dimensions:
@@ -72,7 +75,8 @@ def count_masks(
             )
         cells = _count_pairs(truth.ravel(), found.ravel())
         true_values.update(real for real, _, _ in cells)
-        cells = [cell for cell in cells if cell[0] not in ignored]
+        predicted_values.update(given for _, given, _ in cells)
+        cells = [c for c in cells if not (c[0] in ignored or (ignores_nan and c[0] != c[0]))]
         try:
             real, given = ([name_of[cell[side]] for cell in cells] for side in (0, 1))
         except KeyError as value:
@@ -86,13 +90,25 @@ def count_masks(
         pixels = np.array([cell[2] for cell in cells], np.int64)
         image = np.full(len(cells), randbits(52))  # keeps apart the images of separate calls
         images.append(Confusion.from_labels(real, given, labels=names, times=pixels, groups=image))
-    if WHITE in ignored and true_values == {0, WHITE}:
-        raise ValueError(
-            "the actual masks hold only 0 and 255, so ignoring 255 leaves no object to find. If "
-            "255 marks the object, pass mask > 0 for each mask, and leave out ignore=. If these "
-            "images really have no object, pass np.where(mask == 255, 254, mask) with ignore=254"
-        )
+    _require_visible_objects(true_values, predicted_values, ignored)
     return images
+
+
+def _require_visible_objects(actual: set[Any], predicted: set[Any], ignored: set[Any]) -> None:
+    """Refuse black and white masks whose object could never be found, given the values seen."""
+    for white in WHITES:
+        if white in ignored and actual == {0, white}:
+            raise ValueError(
+                f"the actual masks hold only 0 and {white}, so ignoring {white} leaves no object "
+                "to find. If it marks the object, pass mask > 0 for each mask, and leave out "
+                "ignore=. If these images really have no object, pass "
+                f"np.where(mask == {white}, 254, mask) with ignore=254"
+            )
+        if actual ^ predicted == {1, white} and len(actual) == len(predicted) == 2:
+            raise ValueError(
+                f"one set of masks marks the object with 1, and the other with {white}; pass "
+                "mask > 0 for each mask, with the classes 0 and 1"
+            )
 
 
 def _count_pairs(truth: Array, found: Array) -> list[tuple[Any, Any, int]]:

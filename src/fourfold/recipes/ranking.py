@@ -199,7 +199,9 @@ def _as_grades(judged: Any) -> dict[str, int]:
                 )
         return dict(zip(ids, map(int, grades), strict=True))
     if not (isinstance(judged, Set) or _is_list(judged)):
-        raise TypeError(f"{judged!r:.80} is not a set of IDs or a dict from ID to grade")
+        raise TypeError(
+            f"the type {type(judged).__name__} is not a set of IDs or a dict from ID to grade"
+        )
     relevant = dict.fromkeys(_as_ids(as_list(judged)), 1)
     if len(relevant) < len(judged):
         raise ValueError(
@@ -213,15 +215,18 @@ def _in_order(found: Any, distances: bool, depth: int | None) -> list[str]:
     """The documents, with the best first."""
     if not isinstance(found, Mapping):
         if not _is_list(found):
-            raise TypeError(f"{found!r:.80} is not a list of IDs or a dict from ID to score")
+            raise TypeError(
+                f"the type {type(found).__name__} is not a list of IDs or a dict from ID to score"
+            )
         return list(dict.fromkeys(_as_ids(as_list(found))))[:depth]
     if (ids := _as_ids(found)) is not found:
         found = dict(zip(ids, found.values(), strict=True))
     try:
-        is_missing = math.isnan(sum(found.values())) and any(map(math.isnan, found.values()))
+        # The norm is a quick way to see that all the scores are finite, whatever their type.
+        are_finite = math.isfinite(math.hypot(*found.values()))
     except TypeError:
         raise TypeError("a score is not a number; convert the scores with float()") from None
-    if is_missing:
+    if not are_finite and any(map(math.isnan, found.values())):
         raise ValueError("a score is missing; drop that result, or score it -math.inf to rank last")
     documents = sorted(found, key=found.__getitem__, reverse=not distances)
     end = min(depth or len(documents), len(documents))
