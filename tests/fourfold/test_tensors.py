@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from fourfold import Confusion, Counts, PerClass, Sweep, compare
+from fourfold.recipes import count_boxes, count_masks
 
 
 def rounded(values, dtype):
@@ -123,3 +124,16 @@ def test_a_list_of_batches_is_refused(count, last):
     batches = [tensor([1, 0], "float32"), tensor(last, "float32")]
     with pytest.raises(ValueError, match=r"join|ravel"):
         count(batches, batches)
+
+
+@FLOATS
+def test_a_detectors_output_is_counted_as_it_comes(dtype):
+    truth = {"boxes": tensor([[0, 0, 8, 8], [9, 9, 20, 20]], dtype), "labels": tensor([1, 1])}
+    found = truth | {"scores": tensor([0.7, 0.69], dtype)}
+    boxes = count_boxes([truth], [found], [1], min_iou=0.5, min_score=0.7)
+    assert boxes[1] == Counts(tp=1, fp=0, fn=1)
+
+
+def test_a_batch_of_masks_is_counted_as_it_comes():
+    masks = tensor([[[0, 1], [1, 1]], [[0, 0], [0, 1]]], "float32")
+    assert sum(count_masks(masks, masks, [0, 1]))[1] == Counts(tp=4, fp=0, fn=0, tn=4)
