@@ -9,11 +9,16 @@ from .conll import count_conll
 from .entities import count_entities, count_spans
 from .events import count_events
 from .masks import count_masks
+from .one_vs_rest import class_sweeps
 from .ranking import count_top, prepare_ranking
+from .scorers import scorer
 from .tables import count_csv, read_table
+from .training import compare_seeds
 from .trec import read_trec
 
 __all__ = [
+    "class_sweeps",
+    "compare_seeds",
     "count_boxes",
     "count_conll",
     "count_csv",
@@ -26,4 +31,5 @@ __all__ = [
     "read_coco",
     "read_table",
     "read_trec",
+    "scorer",
 ]
