@@ -74,7 +74,7 @@ numcheck_requirements = {
     "fourfold.recipes.scorer": "scikit-learn",
     "sklearn": "scikit-learn",
     "ir_measures": "ir-measures",
-    "dask": '"dask[dataframe,distributed]"',
+    "dask": '"dask[dataframe]"',
 }
 numcheck_math_classes = {"TP": "tp", "FP": "fp", "FN": "fn", "TN": "tn"}
 html_math_renderer = "mathml"

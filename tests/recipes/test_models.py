@@ -1,6 +1,7 @@
 """The recipes that score, tune and gate a model, against scikit-learn."""
 
 import math
+import pickle
 from itertools import compress
 
 import numpy as np
@@ -9,21 +10,24 @@ import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn import metrics
 from sklearn.datasets import make_classification
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.model_selection import TunedThresholdClassifierCV, cross_val_predict
+from sklearn.model_selection import (
+    GridSearchCV,
+    GroupShuffleSplit,
+    ShuffleSplit,
+    TunedThresholdClassifierCV,
+    cross_val_predict,
+)
 
 from fourfold import Confusion, Counts, compare
+from fourfold.recipes import class_sweeps, compare_seeds, scorer
 
 X, y = make_classification(n_samples=300, n_features=5, weights=[0.8], random_state=1)
 WORDS = np.where(y == 1, "fraud", "honest")  # the positive class sorts first
-
-
-@pytest.fixture(scope="module")
-def scorer(recipe):
-    return recipe("scorers").scorer
 
 
 @pytest.fixture(scope="module")
@@ -38,27 +42,65 @@ def best_for_mcc():
     [LogisticRegression(), DummyClassifier(), DummyClassifier(strategy="constant", constant=1)],
 )
 @pytest.mark.filterwarnings("ignore::UserWarning")
-def test_scorers_are_scikit_learns_even_where_undefined(scorer, model, weights):
+def test_scorers_are_scikit_learns_even_where_undefined(model, weights):
     model.fit(X, y)
     for ours, name in [
         (lambda c: c.precision, "precision"),
-        (lambda c: c.mcc, "matthews_corrcoef"),
+        ("mcc", "matthews_corrcoef"),
+        ("f1", "f1"),
+        ("macro.f1", "f1_macro"),
     ]:
         expected = metrics.get_scorer(name)(model, X, y, sample_weight=weights)
         assert scorer(ours)(model, X, y, sample_weight=weights) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize(("labels", "positive"), [(y, 1), (y == 1, 1), (WORDS, "fraud")])
-def test_a_scorer_tunes_for_the_class_that_it_names(scorer, best_for_mcc, labels, positive):
-    scoring = scorer(lambda c: c.mcc, positive)
+def test_a_scorer_tunes_for_the_class_that_it_names(best_for_mcc, labels, positive):
+    scoring = scorer("mcc", positive)
     tuned = TunedThresholdClassifierCV(LogisticRegression(), scoring=scoring).fit(X, labels)
     assert tuned.best_threshold_ == pytest.approx(best_for_mcc)
+
+
+def test_a_search_that_used_a_scorer_can_be_saved():
+    scoring = {"f2": scorer("fbeta", "fraud", beta=2), "macro": scorer("macro.recall")}
+    search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, refit="f2", cv=2)
+    saved = pickle.loads(pickle.dumps(search.fit(X, WORDS)))
+    expected = metrics.fbeta_score(WORDS, search.predict(X), beta=2, pos_label="fraud")
+    assert saved.score(X, WORDS) == pytest.approx(expected)
+
+
+def test_a_scorer_negates_what_should_be_low_and_never_rewards_the_undefined():
+    flags_all = DummyClassifier(strategy="constant", constant=1).fit(X, y)
+    assert scorer("cost", fp=2, fn=9)(flags_all, X, y) == -2 * (y == 0).sum()
+    assert scorer("false_negative_rate")(flags_all, X, y) == 0
+    assert scorer("false_negative_rate")(flags_all, X, 0 * y) == -1
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "cause"),
+    [
+        ("precison", {}, "precision"),
+        ("prevalence", {}, "another metric"),
+        ("roc_auc", {}, "scoring='roc_auc'"),
+        ("fbeta", {}, "beta"),
+        ("f1", {"beta": 2}, "leave out beta"),
+        ("macro.f1", {"positive": 1}, "leave positive= out"),
+    ],
+)
+def test_a_scorers_mistake_is_found_before_any_search(name, options, cause):
+    with pytest.raises((AttributeError, TypeError, ValueError), match=cause):
+        scorer(name, **options)
+
+
+def test_a_scorer_never_guesses_the_positive_class():
+    with pytest.raises(ValueError, match="positive="):
+        scorer("f1")(DummyClassifier().fit(X, y + 1), X, y + 1)
 
 
 def test_folds_pool_by_position_whatever_the_index(paste):
     labels, model = pd.Series(y, index=np.arange(len(y))[::-1]), LogisticRegression()
     ran = paste("folds#Pool the counts across folds", model=model, X=X, y=labels)
-    expected = metrics.f1_score(y, cross_val_predict(model, X, y, cv=ran.splits))
+    expected = metrics.f1_score(y, cross_val_predict(model, X, y, cv=ran.splitter))
     assert ran.pooled.f1 == pytest.approx(expected)
 
 
@@ -71,35 +113,23 @@ def test_batches_add_up_to_the_whole(paste, batches):
     assert total.macro.f1 == pytest.approx(metrics.f1_score(actual, predicted, average="macro"))
 
 
-@pytest.mark.parametrize("shape", [(-1,), (-1, 1)])
-def test_a_single_output_is_compared_with_a_threshold(recipe, shape):
-    count_batch = recipe("batches").count_batch
-    actual, logits = y.astype(np.float32).reshape(shape), X[:, 0].reshape(shape)
-    with pytest.raises(ValueError, match="a single column and a threshold"):
-        count_batch(actual, logits, classes=2)
-    matrix = count_batch(actual, logits, classes=2, threshold=0).matrix
-    assert (matrix == metrics.confusion_matrix(y, X[:, 0] >= 0)).all()
-
-
 @pytest.mark.parametrize(
-    ("actual", "outputs", "classes", "cause"),
+    ("actual", "outputs", "cause"),
     [
-        ([0], [[0.9]], 1, "shape"),
-        ([0], [[0.1, 0.2, 0.7]], 2, "shape"),
-        ([[0, 1]], [[[9, 1], [1, 9]]], 2, "shape"),
-        ([0], [[math.nan, 0.9]], 2, "NaN"),
-        ([-100], [[0.1, 0.9]], 2, "-100"),
+        ([0], [[0.9]], "shape"),
+        ([[0, 1]], [np.eye(4)[:2]], "shape"),
+        ([0], [[math.nan, 0.9, 0, 0]], "NaN"),
+        ([-100], [[0.1, 0.9, 0, 0]], "-100"),
     ],
 )
-def test_a_batch_that_would_be_misread_is_refused(recipe, actual, outputs, classes, cause):
-    with pytest.raises(ValueError, match=cause):
-        recipe("batches").count_batch(actual, np.array(outputs), classes)
+def test_a_batch_that_would_be_misread_is_refused(paste, actual, outputs, cause):
+    with pytest.raises((AssertionError, ValueError), match=cause):
+        paste("batches", model=np.array, loader=[(outputs, actual)])
 
 
-def test_a_batch_of_padding_alone_adds_nothing(recipe):
-    count_batch = recipe("batches").count_batch
-    batch = count_batch(np.array([0, 1]), np.eye(2), 2)
-    assert batch + count_batch(np.zeros(0, int), np.zeros((0, 2)), 2) == batch
+def test_a_batch_of_padding_alone_adds_nothing(paste):
+    loader = [(np.eye(4), np.arange(4)), (np.zeros((0, 4)), np.zeros(0, int))]
+    assert paste("batches", model=np.tanh, loader=loader).total.total == 4
 
 
 @given(st.integers(0, 999), st.sampled_from([np.float32, np.float64]), st.booleans())
@@ -120,38 +150,70 @@ def test_each_class_has_scikit_learns_curve_and_best_f1(paste, seed, dtype, mult
         assert ran.sweeps[name].average_precision == pytest.approx(area)
         precision, recall, _ = metrics.precision_recall_curve(real, column)
         best = np.max(2 * precision * recall / np.maximum(precision + recall, 1e-9))
-        assert ran.result[name].f1 == pytest.approx(best)
+        assert ran.tests[name].at(ran.thresholds[name]).f1 == pytest.approx(best)
 
 
 @pytest.mark.parametrize("column", [list, pd.Series, pl.Series])
 @pytest.mark.parametrize("classes", [["a", "b"], [0, 1], [False, True]])
-def test_each_class_takes_lists_of_labels_and_nullable_scores(recipe, column, classes):
+def test_each_class_takes_lists_of_labels_and_nullable_scores(column, classes):
     actual = column([classes[:1], classes, [], classes[1:]])
     scores = pd.DataFrame([[0.9, 0.1], [0.8, 0.7], [0.1, 0.2], [0.3, 0.6]], columns=classes)
-    sweeps = recipe("each-class").class_sweeps(actual, scores.convert_dtypes(), classes)
+    sweeps = class_sweeps(actual, scores.convert_dtypes(), classes)
     assert [sweep.roc_auc for sweep in sweeps.values()] == [1, 1]
 
 
-def test_a_class_with_no_cases_flags_nothing(recipe):
-    sweeps = recipe("each-class").class_sweeps([0, 0], [[0.9, 0.1], [0.6, 0.4]], [0, 1])
+def test_a_class_with_no_cases_flags_nothing():
+    sweeps = class_sweeps([0, 0], [[0.9, 0.1], [0.6, 0.4]], [0, 1])
     assert sweeps[1].best_f1().threshold == math.inf
 
 
 @pytest.mark.parametrize(
     ("actual", "scores", "cause"),
     [
-        (["0", "1"], np.eye(2), "not among"),
-        (np.eye(2, dtype=int), np.eye(2), "set of classes"),
-        (pd.DataFrame(np.eye(2, dtype=int)), np.eye(2), "set of classes"),
+        (["0", "1"], np.eye(2), "'0' in row 0, which is not among"),
+        ([0, None], np.eye(2), "None in row 1"),
         ([0, 1], pl.DataFrame({"1": [0.1, 0.9], "0": [0.9, 0.1]}), "no column of scores"),
-        (pd.Series([0, 1]), pd.DataFrame(np.eye(2)).iloc[::-1], "different indexes"),
-        ([0, 1], [0.2, 0.9], "a score for each class"),
-        ([0, 1], [[0.2, math.nan], [0.1, 0.9]], "a score for each class"),
+        (pd.Series([0, 1]), pd.DataFrame(np.eye(2)).iloc[::-1], "index"),
+        ([0, 1], [0.2, 0.9], "a column for each"),
+        ([0, 1], [[0.2, math.nan], [0.1, 0.9]], "missing"),
     ],
 )
-def test_each_class_refuses_what_it_would_misread(recipe, actual, scores, cause):
+def test_each_class_refuses_what_it_would_misread(actual, scores, cause):
     with pytest.raises(ValueError, match=cause):
-        recipe("each-class").class_sweeps(actual, scores, [0, 1])
+        class_sweeps(actual, scores, [0, 1])
+
+
+@pytest.mark.parametrize("table", [np.array, list, lambda x: pd.DataFrame(x)[[2, 0, 1]]])
+def test_each_class_takes_indicators_and_weights(table):
+    truth, weights = (X[:, :3] + X[:, 2:] > 0) * 1, np.arange(len(y)) % 3 + 1
+    sweeps = class_sweeps(table(truth.tolist()), X[:, :3], range(3), weights=weights)
+    expected = metrics.roc_auc_score(truth, X[:, :3], average=None, sample_weight=weights)
+    assert [sweep.roc_auc for sweep in sweeps.values()] == pytest.approx(expected)
+
+
+def test_top_k_accuracy_and_macro_auc_are_scikit_learns_in_any_order_of_classes(paste):
+    rng, classes = np.random.default_rng(0), np.array(list("abcd"))
+    actual, scores = rng.choice(classes, 200), rng.dirichlet(np.ones(4), 200)
+    data = {"actual": pd.Series(actual), "classes": classes[::-1], "scores": scores[:, ::-1]}
+    top = paste("multiclass-scores#Top-k accuracy", **data).top
+    assert top.recall == metrics.top_k_accuracy_score(actual, scores, k=2)
+    macro = paste("multiclass-scores#ROC AUC over many classes", **data).macro
+    assert macro == pytest.approx(metrics.roc_auc_score(actual, scores, multi_class="ovr"))
+    data["scores"] = np.zeros((200, 4))
+    assert paste("multiclass-scores#Top-k accuracy", **data).top.recall == 0
+
+
+def test_the_threshold_for_a_cost_for_each_case_is_the_cheapest(paste):
+    rng = np.random.default_rng(0)
+    scores, amounts = rng.random(300).round(2), rng.lognormal(2, 1.5, 300)
+    is_fraud = rng.random(300) < scores
+    ran = paste("costs", is_fraud=is_fraud, scores=scores, amounts=amounts)
+    costs = [
+        amounts[is_fraud & (scores < cut)].sum() + 5 * (~is_fraud & (scores >= cut)).sum()
+        for cut in [*scores, math.inf]
+    ]
+    assert ran.cost == pytest.approx(min(costs))
+    assert ran.by_case.cost(fp=1, fn=1) < ran.cost
 
 
 ABSTAINING = "each-class#Abstain when the model is not confident"
@@ -170,32 +232,89 @@ def test_abstaining_refuses_labels_that_could_never_match(paste):
         paste(ABSTAINING, actual=[0, 1], predicted=["0", "1"], confidence=[0.9, 0.8])
 
 
-def test_seeds_that_change_nothing_leave_the_interval_of_one_run(recipe):
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"metric": "f1"},
+        {"metric": "f1", "weights": np.arange(2_000) % 5 + 1},
+        {"metric": "f1", "groups": np.arange(2_000) // 4},
+        {"metric": "cost", "fp": 1, "fn": 3},
+    ],
+)
+def test_seeds_that_change_nothing_leave_the_interval_of_one_run(options):
     rng = np.random.default_rng(0)
     actual = rng.random(2_000) < 0.3
     a, b = actual ^ (rng.random((2, 2_000)) < 0.1)
-    gap, *ends = recipe("folds").compare_seeds(list(actual), [a] * 3, [b] * 3, metric="f1")
-    assert gap == pytest.approx(metrics.f1_score(actual, a) - metrics.f1_score(actual, b))
-    assert ends == pytest.approx(compare(actual, a, b, metric="f1").interval, abs=0.003)
+    result = compare_seeds(list(actual), [a] * 3, [b] * 3, fixed_training_set=True, **options)
+    low, high = (single := compare(actual, a, b, **options)).interval
+    assert result.difference == pytest.approx(single.difference)
+    assert result.interval == pytest.approx((low, high), abs=(high - low) / 20)
+    assert "this training set only" in result.method
 
 
-def test_seeds_are_compared_on_weighted_cases(recipe):
-    rng = np.random.default_rng(0)
-    actual, weights = rng.random(2_000) < 0.3, rng.uniform(1, 5, 2_000)
-    a, b = actual ^ (rng.random((2, 2_000)) < 0.1)
-    options = {"metric": "f1", "weights": weights}
-    _, *ends = recipe("folds").compare_seeds(actual, [a] * 3, [b] * 3, **options)
-    assert ends == pytest.approx(compare(actual, a, b, **options).interval, abs=0.003)
+SPLITS = list(ShuffleSplit(6, test_size=0.25, random_state=0).split(X))
+
+
+def runs(column, splits=SPLITS):
+    return [(X[test, column] > 0) * 1 for _, test in splits]
+
+
+@pytest.mark.parametrize("column", [list, pl.Series, lambda x: pd.Series(x, np.arange(300)[::-1])])
+def test_over_splits_the_paired_t_statistic_is_scaled_as_nadeau_and_bengio_say(column):
+    weights = np.arange(len(y)) % 3 + 1.0
+    options = {"splits": iter(SPLITS), "weights": column(weights), "confidence": 0.9}
+    result = compare_seeds(column(y), runs(0), runs(1), metric="f1", **options)
+    a, b = (
+        [
+            metrics.f1_score(y[test], run, sample_weight=weights[test])
+            for run, (_, test) in zip(runs(k), SPLITS, strict=True)
+        ]
+        for k in (0, 1)
+    )
+    plain, widening = stats.ttest_rel(a, b), math.sqrt(1 + 6 * 75 / 225)
+    assert (result.a, result.b) == pytest.approx((np.mean(a), np.mean(b)))
+    assert result.p_value == pytest.approx(2 * stats.t.sf(abs(plain.statistic) / widening, 5))
+    assert np.ptp(result.interval) == pytest.approx(
+        widening * np.ptp(plain.confidence_interval(0.9))
+    )
+    assert "Nadeau and Bengio" in str(result)
+
+
+def test_a_method_is_no_different_from_itself():
+    result = compare_seeds(y, runs(0), runs(0), splits=SPLITS, metric="f1")
+    assert (result.winner, result.p_value) == (None, 1)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "either splits= or fixed_training_set=True"),
+        ({"splits": SPLITS[:5]}, "5 splits for 6 runs"),
+        ({"splits": SPLITS[:1] * 6}, "same test cases"),
+        ({"splits": [(np.arange(300), test) for _, test in SPLITS]}, "cases apart"),
+        ({"splits": SPLITS, "groups": np.arange(300) // 5}, "GroupShuffleSplit"),
+    ],
+)
+def test_runs_that_cannot_show_the_variation_are_refused(options, cause):
+    with pytest.raises((TypeError, ValueError), match=cause):
+        compare_seeds(y, runs(0), runs(1), metric="f1", **options)
+
+
+def test_splits_by_group_are_accepted():
+    groups = np.arange(300) // 5
+    splits = list(GroupShuffleSplit(4, random_state=0).split(X, groups=groups))
+    result = compare_seeds(y, runs(0, splits), runs(1, splits), groups, splits=splits, metric="f1")
+    assert result.to_dict()["groups"] == 60
 
 
 @pytest.mark.parametrize(
     ("actual", "predicted", "stopped_by"),
     [
-        ([1] * 100 + [0] * 900, [0] * 1000, "precision and recall"),
+        ([1] * 100 + [0] * 900, [0] * 1000, "precision"),
         ([1] * 100 + [0] * 900, [1] * 1000, "precision"),
         ([1] * 100 + [0] * 900, [1] * 50 + [0] * 950, "recall"),
-        ([1, 1, 0], [1, 1, 0], "precision and recall"),
-        ([0] * 1000, [0] * 1000, "precision and recall"),
+        ([1, 1, 0], [1, 1, 0], "precision"),
+        ([0] * 1000, [0] * 1000, "precision"),
     ],
 )
 def test_the_gate_stops_a_model_that_is_not_shown_good(paste, actual, predicted, stopped_by):

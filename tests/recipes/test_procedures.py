@@ -1,5 +1,7 @@
 """Each procedure that a recipe recommends, carried out on simulated data whose truth is known."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -8,6 +10,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.linear_model import LogisticRegression
 
 from fourfold import Counts, compare, sample_size
+from fourfold.recipes import compare_seeds, scorer
 
 
 def share_passed(gate, samples, floor):
@@ -49,7 +52,7 @@ def test_the_gate_needs_the_groups_of_clustered_data(recipe):
     assert passed(None) > 0.12
 
 
-def test_a_threshold_tuned_by_cost_is_nearly_the_cheapest(paste, recipe):
+def test_a_threshold_tuned_by_cost_is_nearly_the_cheapest(paste):
     """The chance of fraud is known, so each threshold's expected cost is too."""
     population = stats.norm.ppf(np.linspace(0.0001, 0.9999, 5_000))[:, None]
     chance = expit(2 * population[:, 0] - 3)
@@ -58,7 +61,7 @@ def test_a_threshold_tuned_by_cost_is_nearly_the_cheapest(paste, recipe):
         return np.where(flagged, 1 - chance, 10 * chance).mean()
 
     costs = {"fp": 1, "fn": 10}
-    scoring = {"minus_cost": recipe("scorers").scorer(lambda c: -c.cost(**costs), "fraud")}
+    scoring = {"minus_cost": scorer("cost", "fraud", **costs)}
     settings = {"scoring": scoring, "costs": costs, "positive": "fraud"}
     for seed in range(3):
         rng = np.random.default_rng(seed)
@@ -91,7 +94,8 @@ def test_pooling_folds_avoids_the_bias_of_their_mean(paste):
         X = (rng.random(600) < np.where(y, recall, false_positive_rate)).astype(int)[:, None]
         ran = paste("folds#Pool the counts across folds", model=FixedRule(), X=X, y=y)
         pooled.append(ran.pooled.f1)
-        means.append(np.mean([fold.f1 for fold in ran.folds]))
+        folds = (test for _, test in ran.splitter.split(X, y))
+        means.append(np.mean([Counts.from_labels(y[i], ran.predicted[i]).f1 for i in folds]))
     assert np.mean(pooled) == pytest.approx(true_f1, abs=0.03)
     assert np.mean(means) < true_f1 - 0.07
 
@@ -123,25 +127,59 @@ def training_runs(rng, error_rates, seeds, seed_spread, cases=1_000):
     return actual, *methods
 
 
-def share_of_winners(compare_seeds, trials, *settings):
+def share_of_winners(test, trials, *settings):
     rng = np.random.default_rng(0)
-    results = (compare_seeds(*training_runs(rng, *settings), metric="f1") for _ in range(trials))
-    return np.mean([low > 0 or high < 0 for _, low, high in results])
+    results = (test(*training_runs(rng, *settings), metric="f1") for _ in range(trials))
+    return np.mean([result.winner is not None for result in results])
+
+
+over_seeds = partial(compare_seeds, fixed_training_set=True)
 
 
 @pytest.mark.parametrize("seed_spread", [0, 0.04])
-def test_equal_methods_seldom_get_a_winner_over_seeds(recipe, seed_spread):
-    assert share_of_winners(recipe("folds").compare_seeds, 200, (0.15, 0.15), 3, seed_spread) < 0.08
+def test_equal_methods_seldom_get_a_winner_over_seeds(seed_spread):
+    assert share_of_winners(over_seeds, 200, (0.15, 0.15), 3, seed_spread) < 0.08
 
 
 def test_stacking_the_runs_without_the_seeds_variance_names_false_winners():
     def stacked(actual, runs_a, runs_b, metric):
         groups = np.tile(np.arange(len(actual)), 3)
         columns = np.tile(actual, 3), runs_a.ravel(), runs_b.ravel()
-        return None, *compare(*columns, metric=metric, groups=groups).interval
+        return compare(*columns, metric=metric, groups=groups)
 
     assert share_of_winners(stacked, 100, (0.15, 0.15), 3, 0.04) > 0.25
 
 
-def test_a_better_method_is_found_over_seeds(recipe):
-    assert share_of_winners(recipe("folds").compare_seeds, 30, (0.1, 0.18), 5, 0.015) > 0.85
+def test_a_better_method_is_found_over_seeds():
+    assert share_of_winners(over_seeds, 30, (0.1, 0.18), 5, 0.015) > 0.85
+
+
+def trained_over_splits(rng, signals):
+    """Two methods, each a least-squares classifier on features of its own, with 240 training cases."""
+    y = rng.random(300) < 0.4
+    splits = [np.split(rng.permutation(300), [240]) for _ in range(15)]
+    methods = []
+    for signal in signals:
+        X = np.c_[rng.normal(signal * y[:, None], size=(300, 5)), np.ones(300)]
+        fits = (np.linalg.lstsq(X[train], y[train])[0] for train, _ in splits)
+        methods.append([X[test] @ fit > 0.5 for fit, (_, test) in zip(fits, splits, strict=True)])
+    return y, methods, splits
+
+
+def test_over_splits_equal_methods_seldom_get_a_winner_as_they_would_from_a_plain_t_test():
+    rng, corrected, plain = np.random.default_rng(0), [], []
+    for _ in range(150):
+        y, methods, splits = trained_over_splits(rng, (0.7, 0.7))
+        corrected.append(compare_seeds(y, *methods, splits=splits, metric="f1").p_value)
+        truths = np.array([y[test] for _, test in splits])
+        f1 = 2 * (truths & methods).sum(-1) / (truths.sum(-1) + np.sum(methods, -1))
+        plain.append(stats.ttest_rel(*f1).pvalue)
+    assert np.mean(np.less(corrected, 0.05)) < 0.08
+    assert np.mean(np.less(plain, 0.05)) > 0.2
+
+
+def test_over_splits_a_better_method_is_found():
+    rng = np.random.default_rng(0)
+    trials = (trained_over_splits(rng, (0.7, 1.15)) for _ in range(30))
+    results = [compare_seeds(y, *runs, splits=splits, metric="f1") for y, runs, splits in trials]
+    assert np.mean([result.winner == "b" for result in results]) > 0.8

@@ -6,9 +6,9 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import polars as pl
+import pyarrow.parquet as pq
 import pytest
 from bs4 import BeautifulSoup
-from dask.distributed import Client, LocalCluster
 from markdown_it import MarkdownIt
 from scipy.special import expit
 from sklearn import metrics
@@ -50,15 +50,25 @@ def test_the_database_takes_named_classes_and_groups_as_advised(paste, tmp_path)
 
 def test_the_database_refuses_an_empty_file(paste, tmp_path):
     path = payments(tmp_path / "p.parquet", np.zeros(0), np.zeros(0, bool))
-    with pytest.raises(ValueError, match="has no rows"):
+    with pytest.raises(ValueError, match="no rows"):
         paste(COUNTING, path=path)
 
 
-@pytest.mark.parametrize("section", [COUNTING, SWEEPING])
+def swept(paste, path):
+    """The second query, on the table of cases that the first section defines."""
+    first = paste(
+        COUNTING, {"print(Counts.from_labels(actual, predicted, times=times))": ""}, path=path
+    )
+    return paste(SWEEPING, cases=first.cases, files=first.files)
+
+
 @pytest.mark.parametrize("missing", [math.nan, None])
-def test_the_database_loses_no_missing_score(paste, tmp_path, section, missing):
-    with pytest.raises(ValueError, match="is missing"):
-        paste(section, path=payments(tmp_path / "p.parquet", [0.9, missing, 0.5, 0.1]))
+def test_the_database_loses_no_missing_score(paste, tmp_path, missing):
+    path = payments(tmp_path / "p.parquet", [0.9, missing, 0.5, 0.1])
+    with pytest.raises(ValueError, match="is masked"):
+        paste(COUNTING, path=path)
+    with pytest.raises(ValueError, match="is masked"):
+        swept(paste, path)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +86,7 @@ def test_the_databases_curve_holds_wherever_scores_are_crowded(paste, tmp_path, 
     rng = np.random.default_rng(0)
     fraud = rng.random(40_000) < 0.15
     scores = scale(rng.normal(2.5 * fraud))
-    ran = paste(SWEEPING, path=payments(tmp_path / "p.parquet", scores, fraud))
+    ran = swept(paste, payments(tmp_path / "p.parquet", scores, fraud))
     assert len(ran.sweep.thresholds) <= 4_001
     area = metrics.average_precision_score(fraud, scores)
     assert ran.sweep.average_precision == pytest.approx(area, abs=0.002)
@@ -94,31 +104,40 @@ def test_a_frame_and_its_parquet_file_give_one_result(paste, tmp_path, capsys):
 
 def test_a_missing_verdict_counts_as_wrong(paste):
     ran = paste("data-frames#Missing predictions")
-    actual, judge = ran.verdicts["actual"], ran.verdicts["judge"].fillna("")
-    expected = metrics.f1_score(actual, judge, labels=["fail", "pass"], average="macro")
-    assert ran.judged.without(["no answer"]).macro.f1 == pytest.approx(expected)
-    assert ran.judged.accuracy == (actual == judge).mean()
+    assert ran.judged.accuracy == (ran.truth == ran.judge).mean()
+    expected = metrics.f1_score(
+        ran.topic, ran.routed.fillna(""), labels=ran.topic.unique(), average="macro"
+    )
+    assert ran.topics.without(["no answer"]).macro.f1 == pytest.approx(expected)
 
 
-def test_the_cluster_recipe_on_two_workers(recipe):
-    def count(frame, **options):
-        columns = "actual", "predicted"
-        return recipe("larger-than-memory").count_frame(frame, columns, list("abc"), **options)
+ON_DASK = "larger-than-memory#On a Dask cluster"
+ROWS = pd.DataFrame({"truth": list("aaabbbcc" * 6), "guess": list("abababca" * 6)})
 
-    rows = pd.DataFrame({"actual": list("aaabbbcc" * 6), "predicted": list("abababca" * 6)})
-    rows = rows.assign(customer=rows.index % 12).sort_values("actual", ignore_index=True)
-    with LocalCluster(n_workers=2, dashboard_address="127.0.0.1:0") as cluster, Client(cluster):
-        assert cluster.scheduler_address.startswith("tcp://127.0.0.1:")
-        frame, kept = dd.from_pandas(rows, npartitions=4), rows[rows.actual != "a"]
-        grouped = Confusion.from_labels(rows.actual, rows.predicted, groups=rows.customer)
-        assert str(count(frame, group="customer")) == str(grouped)
-        expected = Confusion.from_labels(kept.actual, kept.predicted, groups=kept.customer)
-        assert str(count(frame[frame.actual != "a"], group="customer")) == str(expected)
-        with pytest.raises(ValueError, match="no rows"):
-            count(frame[frame.actual == "z"])
-        rows.loc[5, "actual"] = None
-        with pytest.raises(ValueError, match="actual is missing"):
-            count(dd.from_pandas(rows, npartitions=4))
+
+def test_dask_reads_only_the_columns_that_it_needs(paste, tmp_path):
+    ROWS.assign(text="long " * 50).to_parquet(path := tmp_path / "wide.parquet", compression=None)
+    damaged = path.read_bytes()
+    start = pq.read_metadata(path).row_group(0).column(2).dictionary_page_offset
+    path.write_bytes(damaged[:start] + b"\xff" * 40 + damaged[start + 40 :])
+    with pytest.raises(OSError, match="thrift"):
+        dd.read_parquet(path).compute()
+    assert paste(ON_DASK, frame=dd.read_parquet(path)).result == Confusion.from_labels(
+        ROWS.truth, ROWS.guess
+    )
+
+
+def test_dask_takes_groups_that_span_partitions_and_drops_no_row(paste):
+    rows = ROWS.assign(customer=ROWS.index % 12)
+    edits = {
+        '"guess"]\n': '"guess", "customer"]\n',
+        '["times"]': '["times"], groups=pairs.customer',
+    }
+    result = paste(ON_DASK, edits, frame=dd.from_pandas(rows, npartitions=4)).result
+    assert str(result) == str(Confusion.from_labels(rows.truth, rows.guess, groups=rows.customer))
+    rows.loc[5, "truth"] = None
+    with pytest.raises(ValueError, match="actual is missing"):
+        paste(ON_DASK, frame=dd.from_pandas(rows, npartitions=4))
 
 
 @pytest.fixture(scope="module")

@@ -51,9 +51,11 @@ def class_sweeps(
 
 
 def _as_list(values: Any) -> list[Any]:
-    if hasattr(values, "to_pylist"):
-        return list(values.to_pylist())
-    return list(values.tolist() if hasattr(values, "tolist") else values)
+    """As Python's own values, from NumPy, pandas, Polars or Arrow."""
+    for method in ("tolist", "to_list", "to_pylist"):
+        if hasattr(values, method):
+            return list(getattr(values, method)())
+    return list(values)
 
 
 def _columns(argument: str, table: Any, classes: Sequence[Hashable]) -> list[Any]:

@@ -59,7 +59,8 @@ def compare_seeds(
     -----
     Over splits, this is the corrected resampled t-test of Nadeau and Bengio (2003). The splits
     overlap, so the variance of the mean difference is taken as
-    ``(1 / runs + test size / training size)`` times the variance of the runs' differences.
+    ``variance / runs + variance * test_size / training_size``, where ``variance`` is that of the
+    runs' differences.
 
     With a fixed training set, the variance is the sum of that between seeds, as in Welch's t-test,
     and that between test cases, found by treating each case's predictions as a cluster.
