@@ -269,6 +269,6 @@ def _findings(given: Mapping[Any, Any], qrels: Qrels, run: Run) -> Iterator[str]
         yield "  if they are grades, pass a dict from each ID to its grade"
     best = [max(grades.values(), default=0) for grades in qrels.values()]
     if max(best) > 1:
-        yield f"grades go up to {max(best)}; all from 1 count as relevant unless you set rel="
+        yield f"grades go up to {max(best)}; any above 0 is relevant unless you set rel="
     if barren := sum(grade < 1 for grade in best):
         yield f"queries with no relevant document: {barren:,}"
