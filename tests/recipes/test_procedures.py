@@ -155,7 +155,7 @@ def test_a_better_method_is_found_over_seeds():
 
 
 def trained_over_splits(rng, signals):
-    """Two methods, each a least-squares classifier on features of its own, with 240 training cases."""
+    """Each method fits least squares to features of its own, on 240 training cases."""
     y = rng.random(300) < 0.4
     splits = [np.split(rng.permutation(300), [240]) for _ in range(15)]
     methods = []
