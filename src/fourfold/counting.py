@@ -76,8 +76,9 @@ def _match(rows: Rows, columns: Columns, names: Labels) -> list[Marks]:
             starts = np.asarray(column.starts)[part.start : part.stop + 1]
             codes = column.codes(slice(starts[0], starts[-1]))
             steps = np.zeros(len(codes) + 1, dtype)  # on short rows, `repeat` is five times slower
-            np.add.at(steps, starts[1:] - starts[0], dtype(1 << shift))
-            keys = steps[:-1].cumsum(dtype=dtype) | side
+            steps[0] = side
+            np.add.at(steps, np.subtract(starts[1:], starts[0], dtype=np.intp), dtype(1 << shift))
+            keys: Array = steps[:-1].cumsum(dtype=dtype, out=steps[:-1])
             keys |= np.left_shift(codes if places is None else places.take(codes), 2, dtype=dtype)
             if (keys[1:] <= keys[:-1]).any():  # those of an indicator matrix are in order already
                 keys.sort()
@@ -92,16 +93,20 @@ def _match(rows: Rows, columns: Columns, names: Labels) -> list[Marks]:
         np.not_equal(keys[:-1] + (PREDICTED - ACTUAL), keys[1:], out=kept[:-1])
         keys[1:] |= ~kept[:-1]  # of a pair, the model's key stays and gains the bit ACTUAL
         keys = keys.compress(kept)
-        line = (keys >> shift).astype(np.int32 if size < 2**31 else np.int64) + first_row
-        label = ((keys & ((1 << shift) - 1)) >> 2).astype(np.min_scalar_type(len(names)))
-        return line, label, keys.astype(np.uint8) & BOTH
+        sides = keys.astype(np.uint8) & BOTH
+        line = np.right_shift(keys, shift, dtype=np.int64 if size >= 2**31 else dtype)
+        line += first_row
+        keys &= (1 << shift) - 1
+        keys >>= 2
+        return line, keys.astype(np.min_scalar_type(len(names))), sides
 
     found = []
     for given, column in zip(rows.models, columns[1:], strict=True):
         both = sorted_keys(rows.actual, columns[0], ACTUAL), sorted_keys(given, column, PREDICTED)
         blocks = map(paired, count(0, block), *both)
         line, label, sides = map(np.concatenate, zip(*blocks, strict=True))
-        found.append(Marks(line, label, Cells(*(sides == s for s in (BOTH, PREDICTED, ACTUAL, 0)))))
+        tp, fp, fn = (sides == each for each in (BOTH, PREDICTED, ACTUAL))
+        found.append(Marks(line, label, Cells(tp, fp, fn, np.zeros(len(line), dtype=bool))))
     return found
 
 

@@ -61,8 +61,11 @@ class Ranking:
         # Complex numbers add both columns of weights in the time of one.
         both = running.view(complex) if lines.is_weighted else running
         np.cumsum(both, axis=0, out=both)
-        tied = len(thresholds) < len(edges)
-        ranking = cls(thresholds, *(running.compress(edges, axis=0) if tied else running).T)
+        if len(thresholds) < len(
+            edges
+        ):  # a mask is quickest on one column, so make a pair one item
+            running = running.view(complex)[:, 0][edges].view(running.dtype).reshape(-1, 2)
+        ranking = cls(thresholds, *running.T)
         if lines.is_plain:
             return ranking
         rank: Array = np.cumsum(edges[:-1], dtype=np.int32 if len(lines) < 2**31 else np.int64)
@@ -136,6 +139,8 @@ def descending(scores: Array) -> Array:
         key &= ~row_bits
         key |= np.arange(part.start, part.start + len(key))
     keys.sort()
+    if scores.itemsize <= 4 and row_bits < 2**29:  # the row took only bits that these scores lack
+        return np.bitwise_and(keys, row_bits, out=keys)
     # Only scores so close that their keys differ in nothing but the row can be out of order.
     same = np.zeros(len(keys) + 1, dtype=bool)
     for part in chunks(len(keys) - 1):

@@ -74,7 +74,7 @@ class Choice(Reported):
 
 
 def _frozen(array: Array) -> Array:
-    array.flags.writeable = False
+    array.setflags(write=False)
     return array
 
 
@@ -149,10 +149,11 @@ class Sweep(Formulas[Array], Result):
         values = read_scores(rows.models[0])
         real, positive, negative = read_truth(rows, positive)
         ranking = Ranking.of_rows(rows, values, real)
-        ranking = replace(ranking, threshold_type=threshold_type(rows.models[0]))
+        if rounding := threshold_type(rows.models[0]):
+            ranking = replace(ranking, threshold_type=rounding)
         return cls(Batches(ranking), positive, negative)
 
-    @property
+    @cached_property
     def _ranking(self) -> Ranking:
         return self._batches.join()
 
@@ -171,11 +172,11 @@ class Sweep(Formulas[Array], Result):
         """
         return _frozen(self._ranking.thresholds[self._ranking.flaggable])
 
-    @property
+    @cached_property
     def tp(self) -> Array:  # type: ignore[override]
         return _frozen(self._ranking.tp[self._ranking.flaggable])
 
-    @property
+    @cached_property
     def fp(self) -> Array:  # type: ignore[override]
         return _frozen(self._ranking.fp[self._ranking.flaggable])
 

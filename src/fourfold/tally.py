@@ -27,10 +27,12 @@ class Marks:
         """Add to each class's TP, FP and FN, if the lines count for these amounts."""
         tp, fp, fn = self.cells.tp, self.cells.fp, self.cells.fn
         if tp.dtype == bool and (amounts == 1).all():  # one pass counts all three
-            keys = 4 * self.label.astype(np.min_scalar_type(4 * sums.shape[1]))
-            keys += tp + np.uint8(2) * fp + np.uint8(3) * fn
             counted = np.zeros((sums.shape[1], 4), np.int64)
-            np.add.at(counted.ravel(), keys, 1)
+            for part in chunks(len(tp)):
+                hit, alarm, miss = (cell[part].view(np.uint8) for cell in (tp, fp, fn))
+                keys = np.multiply(self.label[part], 4, dtype=np.intp)
+                keys += hit + 2 * alarm + 3 * miss
+                np.add.at(counted.ravel(), keys, 1)
             sums += counted.T[1:]
         else:
             by_mark, label = amounts.take(self.line), self.label.astype(np.intp)

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fourfold import Confusion, Counts, PerClass
+from fourfold.read.suspects import spellings, two_spellings
 
 confusion, label_sets = Confusion.from_labels, PerClass.from_label_sets
 TEXT = ["cat", "dog", "Cat", "a", "NA", "None", "-", "", "Total", "1", "01", "yes", "0.5", "2.5"]
@@ -162,3 +163,24 @@ def test_listed_labels_can_rule_out_an_indicator_matrix():
     assert label_sets([[0, 1]], [[1, 0]], labels=[0, 1, 2]).micro.f1 == 1
     with pytest.raises(ValueError, match="indicator matrix"):
         label_sets([[0, 1]], [[1, 0]], labels=[0, 1])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_one"),
+    [
+        ("a\nb", "A b", True),
+        ("a\r\n_b ", "a b.", True),
+        ("007", "7.0", True),
+        ("000", "0.00", True),
+        ("v1.2.", "V1.2", True),
+        ("\u0301e", "\u0301E", True),
+        ("07a", "7a", False),
+        (".0", "x", False),
+        ("70", "7", False),
+        ("a\nb", "a", False),
+    ],
+)
+def test_the_spelling_of_one_label_never_spills_into_the_next(first, second, are_one):
+    labels = ["e", first, "other\n", second]
+    assert list(two_spellings(labels)) == [(first, second)] * are_one
+    assert (spellings(first) == spellings(second)) == are_one

@@ -171,20 +171,23 @@ def read_scores(given: Given) -> Array:
         f"from predict_proba, take the positive class's column, such as {given.name}[:, 1]; with "
         "many classes or labels, make a sweep for each column; for masks or batches, use ravel()"
     )
-    scores = read_numbers(replace(given, if_missing=UNSCORED), table_fix)
+    scores = read_numbers(Given(given.name, given.values, given.original, UNSCORED), table_fix)
     if scores.dtype.kind != "f":
         scores = scores.astype(float)
         problem = "is too large to compare exactly with a threshold"
         given.refuse(abs(scores) >= MOST_CASES, problem, "pass the scores' ranks")
+    if scores.dtype != np.float32:
+        return scores
     # Arrow widens the scores to meet a threshold, where NumPy narrows the threshold.
     dtypes = (getattr(x, "dtype", None) for x in (given.original, given.flat(table_fix).values))
     is_backed = any(hasattr(dtype, "pyarrow_dtype") for dtype in dtypes)  # pandas, on Arrow
     is_arrow = is_backed or hasattr(given.original, "to_pylist")
-    return scores.astype(float) if is_arrow and scores.dtype == np.float32 else scores
+    return scores.astype(float) if is_arrow else scores
 
 
 def threshold_type(scores: Given) -> str | None:
     """The type to which tensors and Polars round any threshold. NumPy keeps that of its scalars."""
+    if not (is_tensor(scores.original) or hasattr(scores.original, "to_arrow")):
+        return None
     name = str(getattr(scores.original, "dtype", "")).lower().removeprefix("torch.")
-    rounds = is_tensor(scores.original) or hasattr(scores.original, "to_arrow")
-    return name if rounds and name in ("bfloat16", "float16", "float32") else None
+    return name if name in ("bfloat16", "float16", "float32") else None

@@ -6,7 +6,7 @@ calculator can apply the same ones.
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, compress, repeat
 from typing import Any, NoReturn
 from unicodedata import normalize
 
@@ -33,6 +33,8 @@ SYNONYMS = {
 SCORE = re.compile(r"\s*-?(0?[.,]\d*[1-9]\d*|\d([.,]\d+)?[eE]-\d+)\s*")
 # A spreadsheet's footer has a capital. A plain "total" is a common class, as in reading receipts.
 FOOTER = re.compile(r"\s*(([Gg]rand|GRAND|Sub|SUB)[ _-]?[Tt]|T)(otals?|OTALS?)[\s:]*")
+FINAL_POINT = re.compile(r"^([^.\n].*)\.0{0,2}$", re.MULTILINE)
+LEADING_ZEROS = re.compile(r"\n0+(?=\d+$)", re.MULTILINE)
 PADDING = -100  # the label that PyTorch's losses ignore
 
 
@@ -56,9 +58,9 @@ def refuse_suspects(columns: Columns, seen: Sequence[Labels], classes: Sequence[
     if classes and isinstance(classes[0], str):
         for label in filter(FOOTER.fullmatch, classes):  # first, as its other cells may be blank
             refuse(label, "it looks like a table's footer", "drop such rows from every argument")
-        for label in classes:
-            if label.strip() in BLANKS or (label.strip() in MAYBE_BLANKS and len(classes) > 2):
-                refuse(label, LOOKS_BLANK)
+        blanks = BLANKS | MAYBE_BLANKS if len(classes) > 2 else BLANKS
+        for label in compress(classes, map(blanks.__contains__, map(str.strip, classes))):
+            refuse(label, LOOKS_BLANK)
         for label in filter(SCORE.fullmatch, map(str, chain(*seen[1:]))):
             refuse(label, "it looks like a score", "convert it to a number, and apply a threshold")
         for a, b in two_spellings(classes):
@@ -100,23 +102,35 @@ def joined_spellings(first: Mapping[str, str], second: Mapping[str, str]) -> Map
 
 def two_spellings(classes: Sequence[Any]) -> Iterator[tuple[str, str]]:
     """Pairs of text labels that are probably one class."""
-    if classes and isinstance(classes[0], str):
-        first: dict[str, str] = {}
-        for label in classes:
-            for key in spellings(label):
-                if (earlier := first.setdefault(key, label)) != label:
-                    yield earlier, label
+    if not (classes and isinstance(classes[0], str)):
+        return
+    forms = _plain_forms(classes)
+    distinct = set(forms)
+    if len(distinct) == len(forms) and distinct.isdisjoint(SYNONYMS):
+        return  # as is usual, and there can be a million classes to go through
+    first: dict[str, str] = {}
+    for label, form in zip(classes, forms, strict=True):
+        for key in SYNONYMS.get(form, [form]):
+            if (earlier := first.setdefault(key, label)) != label:
+                yield earlier, label
 
 
 def spellings(label: str) -> list[str]:
     """The plain forms of a label. Two labels that share one are probably the same class."""
-    text = normalize("NFKC", label).casefold().replace("_", " ")
-    text = " ".join(text.replace("\ufeff", "").replace("\u200b", "").split())  # invisible marks
-    if text.endswith((".", ".0", ".00")) and text[0] != ".":
-        text = text.rpartition(".")[0]
-    if text.isdigit():  # spreadsheets drop leading zeros
-        return [text.lstrip("0") or "0"]
-    return SYNONYMS.get(text, [text])
+    [form] = _plain_forms([label])
+    return SYNONYMS.get(form, [form])
+
+
+def _plain_forms(labels: Sequence[str]) -> list[str]:
+    """Without letter case, extra spaces, a final point, or the zeros that spreadsheets alter."""
+    # One text with a line for each label is several times quicker than a loop over them.
+    text = "\n".join(map(str.replace, labels, repeat("\n"), repeat(" ")))
+    text = normalize("NFKC", text).casefold().replace("_", " ")
+    text = text.replace("\ufeff", "").replace("\u200b", "")  # invisible marks
+    text = "\n".join(map(" ".join, map(str.split, text.split("\n"))))
+    if "." in text:
+        text = FINAL_POINT.sub(r"\1", text)
+    return LEADING_ZEROS.sub("\n", f"\n{text}").split("\n")[1:]
 
 
 def _look_alike(a: str, b: str) -> str:
