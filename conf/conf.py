@@ -41,6 +41,7 @@ myst_heading_anchors = 3
 autodoc_member_order = "bysource"
 autodoc_typehints = "none"
 napoleon_google_docstring = False
+napoleon_use_param = False  # which would repeat a description that several parameters share
 napoleon_use_rtype = False
 napoleon_use_ivar = True
 add_module_names = False

@@ -522,7 +522,7 @@ def test_unknown_cells_of_multilabel_truth_are_left_out_class_by_class(form):
     predicted = form([[1, 1], [1, 0], [1, 0], [1, 1]])
     message = refused(label_sets, actual, predicted)
     assert "threshold" not in message
-    mask, call = message.partition("For each column j: known = ")[2].split("; ")
+    mask, call = message.partition("for each column j: known = ")[2].split("; ")
     found = []
     for j in (0, 1):
         names = {"np": np, "Counts": Counts, "actual": actual, "predicted": predicted, "j": j}

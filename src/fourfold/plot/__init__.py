@@ -1,6 +1,8 @@
-"""Figures. Each function draws on a Matplotlib ``Axes``, or on a new one, and returns it.
+"""Each function draws a result on a Matplotlib ``Axes``, or on a new one, and returns it.
 
-Text and lines take the colours of the current style, so light and dark styles both work.
+To see the figure, call ``matplotlib.pyplot.show()`` afterwards, or save it with
+``ax.figure.savefig``. Text and lines take the colours of the current style, so light and dark
+styles both work.
 """
 
 from .canvas import COLORS

@@ -176,12 +176,12 @@ def _if_unknown(given: Given) -> str:
     """Advice for a table of zeros and ones that has an empty cell."""
     if given.name != "actual":
         return "count it as wrong, by filling in the opposite of the actual value"
-    known, cells = "~np.isnan(actual[:, j])", "[known, j]"
+    form, known, cells = "NumPy arrays", "~np.isnan(actual[:, j])", "[known, j]"
     if hasattr(given.values, "iloc"):
-        known, cells = "actual[j].notna()", "[j][known]"
+        form, known, cells = "data frames", "actual[j].notna()", "[j][known]"
     return (
         "leave out the unknown cells class by class, since neither a 0 nor dropping the row would "
-        f"be right. For each column j: known = {known}; "
+        f"be right. With both as {form}, for each column j: known = {known}; "
         f"Counts.from_labels(actual{cells}, predicted{cells})"
     )
 
