@@ -529,6 +529,7 @@ def test_unknown_cells_of_multilabel_truth_are_left_out_class_by_class(form):
         found.append(eval(call, names | {"known": eval(mask, names)}))
     assert found == [Counts(tp=2, fp=1, fn=0, tn=0), Counts(tp=1, fp=0, fn=1, tn=1)]
     says(refused(label_sets, predicted, actual), "predicted", "the opposite of the actual value")
+    says(refused(label_sets, [[1, math.nan]], [[1, 0]]), "zeros and ones, pass an array")
     marked = np.array([[1, -1], [0, 1]])
     says(refused(label_sets, marked, np.eye(2)), "make it nan", "class by class")
 

@@ -74,7 +74,7 @@ def _flattened(given: Given) -> Given:
     if any(hasattr(row, "tolist") for row in types):
         rows = [row.tolist() if hasattr(row, "tolist") else row for row in rows]
     starts = np.r_[0, np.fromiter(map(len, rows), np.intp, len(rows)).cumsum()]
-    fix = "fill it in, or take it out of the row"
+    fix = "fill it in, or take it out of the row; if the rows are zeros and ones, pass an array"
     return Given(given.name, list(chain.from_iterable(rows)), None, fix, (given, starts))
 
 
@@ -176,7 +176,7 @@ def _if_unknown(given: Given) -> str:
     """Advice for a table of zeros and ones that has an empty cell."""
     if given.name != "actual":
         return "count it as wrong, by filling in the opposite of the actual value"
-    form, known, cells = "NumPy arrays", "~np.isnan(actual[:, j])", "[known, j]"
+    form, known, cells = "arrays of floats", "~np.isnan(actual[:, j])", "[known, j]"
     if hasattr(given.values, "iloc"):
         form, known, cells = "data frames", "actual[j].notna()", "[j][known]"
     return (
