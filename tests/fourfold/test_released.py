@@ -231,3 +231,14 @@ def test_results_of_the_third_release_add_to_new_ones(stored_3):
             new = TWINS_3[name]
             assert old + new == new + old == new + new, name
             assert (old + new).sampling == (new + new).sampling, name
+
+
+def test_label_sets_of_the_first_release_that_the_third_stored_again(stored):
+    path = Path(__file__).parent / "released/0.3/stored_again.pickle"
+    again = pickle.loads(path.read_bytes())
+    assert again
+    for name, result in again.items():
+        assert (result.total, result.to_dict()) == (stored[name].total, stored[name].to_dict())
+        assert result + TWINS[name] == TWINS[name] + TWINS[name]
+        with pytest.raises(ValueError, match="count them again"):
+            _ = result.by_row

@@ -75,3 +75,6 @@ if __name__ == "__main__":
     records = {name: record(result) for name, result in used.items()}
     (HERE / "results.pickle").write_bytes(pickle.dumps({"fresh": fresh, "used": used}))
     (HERE / "records.json").write_text(json.dumps(records) + "\n", "utf-8")
+    first = pickle.loads((HERE.parent / "0.1" / "results.pickle").read_bytes())["fresh"]
+    stored_again = {name: result for name, result in first.items() if "label sets" in name}
+    (HERE / "stored_again.pickle").write_bytes(pickle.dumps(stored_again))
