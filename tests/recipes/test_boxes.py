@@ -276,3 +276,9 @@ def test_results_with_no_scores_are_given_one_as_advised(tmp_path):
 def test_files_in_the_wrong_order_are_refused(tmp_path):
     with pytest.raises(ValueError, match="true boxes first"):
         f1_of(tmp_path, perfect()["annotations"], perfect())
+
+
+@pytest.mark.parametrize("size", [1, 2, 3])
+def test_images_that_all_hold_as_many_boxes_are_counted(size):
+    image = {key: values * size for key, values in CAR.items()}
+    assert count([image] * 4, [image] * 4) == Counts(tp=4 * size, fp=0, fn=0)

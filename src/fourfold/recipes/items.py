@@ -1,7 +1,7 @@
 """Pairs up rows that hold several items, such as sentences and images, and counts the items."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, NamedTuple, TypeAlias
@@ -125,12 +125,14 @@ def count_by_class(
     return PerClass.from_items(truth, found, label=lambda item: classes[item % size], **options)
 
 
-def _in_rows(items: Items, rows: int, classes: int) -> list[list[int]]:
-    """A list for each row, in which one integer stands for each item, as those count fastest."""
-    # Numbering from 2 keeps the core from taking the rows for zeros and ones.
-    codes = ((items.number + 2) * classes + items.label).tolist()
+def _in_rows(items: Items, rows: int, classes: int) -> list[Collection[int]]:
+    """The items of each row, each as a single integer, since those are the quickest to count."""
+    codes = tuple((items.number * classes + items.label).tolist())
     bounds = items.row.searchsorted(np.arange(rows + 1)).tolist()
-    return [codes[start:end] for start, end in pairwise(bounds)]
+    # Many lists or sets would keep the garbage collector busy, but it ignores tuples of integers.
+    each = [codes[start:end] for start, end in pairwise(bounds)]
+    # Rows of one length could pass for a table, and a set among them shows that they are not.
+    return [*map(set, each[:1]), *each[1:]]
 
 
 def count_sizes(
