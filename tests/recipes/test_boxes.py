@@ -282,3 +282,9 @@ def test_files_in_the_wrong_order_are_refused(tmp_path):
 def test_images_that_all_hold_as_many_boxes_are_counted(size):
     image = {key: values * size for key, values in CAR.items()}
     assert count([image] * 4, [image] * 4) == Counts(tp=4 * size, fp=0, fn=0)
+
+
+def test_an_iscrowd_of_null_is_no_crowd(tmp_path):
+    data = perfect()
+    data["annotations"] = [box | {"iscrowd": None} for box in data["annotations"]]
+    assert f1_of(tmp_path, data, perfect()) == 1

@@ -120,3 +120,13 @@ def test_nan_can_mark_unlabelled_pixels():
     with pytest.raises(ValueError, match="ignore="):
         count_masks([truth], [ORGANS], [0, 1, 2])
     assert count_masks([truth], [ORGANS], [0, 1, 2], ignore=np.nan)[0].total == 2
+
+
+@pytest.mark.parametrize("size", [1, 2, 5])
+def test_the_page_gives_values_for_a_few_masks(paste, capsys, size):
+    true_masks, predicted_masks = np.random.default_rng(0).integers(3, size=(2, size, 8, 8))
+    paste("boxes#Segmentation masks", true_masks=true_masks, predicted_masks=predicted_masks)
+    dice = f1_score(true_masks.ravel(), predicted_masks.ravel(), average=None)
+    printed = capsys.readouterr().out
+    assert f"{dice[1]:.2f}" in printed
+    assert "confidence interval" in printed  # how it was made, or why there is none

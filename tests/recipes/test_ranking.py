@@ -229,3 +229,12 @@ def test_a_run_of_ranks_is_read_as_advised(tmp_path):
     with pytest.raises(ValueError, match="distances=True"):
         count_top(*data, k=1)
     assert count_top(*prepare_ranking(*data, distances=True), k=1).precision == 1
+
+
+@pytest.mark.parametrize("size", [1, 2, 4])
+def test_the_page_gives_values_for_a_few_queries(paste, capsys, size):
+    qrels, run = {q: {0, 1, 9} for q in range(size)}, {q: [0, 1, 9, q] for q in range(size)}
+    paste("ranking#Confidence intervals for precision and recall at k", qrels=qrels, run=run)
+    printed = " ".join(capsys.readouterr().out.split())
+    assert "by-row precision 0.30" in printed
+    assert "confidence interval" in printed  # how it was made, or why there is none

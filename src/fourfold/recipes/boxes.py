@@ -173,7 +173,7 @@ def _read_crowds(rows: Paired) -> Array:
         flags.append(as_array(image["iscrowd"]) if "iscrowd" in image else np.zeros(size, bool))
         if flags[-1].shape != (size,) or flags[-1].dtype.kind not in "biuf":
             raise ValueError(f"{rows.place('actual', row)} needs an iscrowd of 0 or 1 for each box")
-    return np.concatenate(flags).astype(bool)
+    return np.concatenate(flags) > 0
 
 
 def _read_scores(rows: Paired, min_score: float) -> tuple[Array, Array]:

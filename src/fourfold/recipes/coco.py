@@ -96,7 +96,7 @@ def read_coco(
             images,
             _image_rows(annotations_path, _field(annotations, "image_id"), _rows_by_id(images)),
             _class_codes(annotations_path, _field(annotations, "category_id"), names, classes),
-            [record.get("iscrowd", 0) for record in annotations],
+            [record.get("iscrowd") or 0 for record in annotations],
         )
     except KeyError as key:
         raise ValueError(f"{annotations_path} has an entry with no {key}") from None
