@@ -226,14 +226,14 @@ def test_a_column_that_holds_no_tags_is_refused(saved, columns, cause):
 
 def test_tokens_that_are_spelt_differently_can_be_left_out(saved, tmp_path):
     gold = tmp_path / "gold"
-    gold.write_text("José B-PER\nvino O\n", "latin-1")
+    gold.write_text("José B-PER\nvino O\n", encoding="latin-1")
     with pytest.raises(ValueError, match="keep just the column of tags"):
         count_conll(gold, saved("jose B-PER\nvino O\n"))
     assert count_conll(gold, saved("B-PER\nO\n")).micro.f1 == 1
 
 
 def test_utf_16_is_named_as_the_cause(tmp_path):
-    (path := tmp_path / "tags").write_text("Ann B-PER O\n", "utf-16")
+    (path := tmp_path / "tags").write_text("Ann B-PER O\n", encoding="utf-16")
     with pytest.raises(ValueError, match="UTF-8"):
         count_conll(path, path, (1, 2))
 
