@@ -12,11 +12,12 @@ import threading
 import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
 from changes import ALONE, REASONS, RESULTS
-from scan import scan_page
+from scan import extremes, scan_page
 from scan_package import scan_docstrings, scan_formulas
 from trials import (
     ROOT,
@@ -134,9 +135,18 @@ def places(change):
     return {(change.file, line) for line in lines}
 
 
-def survivors(changes):
+def unnoticed_of(changes):
     with ThreadPoolExecutor(os.cpu_count()) as threads:
         return [change for some in threads.map(unnoticed, jobs(changes)) for change in some]
+
+
+def survivors(changes):
+    """A page can stay true when an input moves a little, so such an input is also moved a lot."""
+    escaped = unnoticed_of(changes)
+    inputs = [change for change in escaped if change.kind == "input"]
+    further = {replace(c, new=new): c for c in inputs for new in extremes(c.old) if new != c.old}
+    caught = {further[change] for change in further.keys() - set(unnoticed_of(further))}
+    return [change for change in escaped if change not in caught]
 
 
 def a_few(changes, kinds, most):

@@ -41,6 +41,13 @@ def other_size(number):
     return number[: first.start()] + other_digit(first[0]) + number[first.end() :]
 
 
+def extremes(number):
+    """A much smaller and a much larger input of the same sort."""
+    if number.startswith("0."):
+        return "0.001", "0.99"
+    return ("1", "9" + number) if number[0].isdigit() else ("one", "ninety")
+
+
 def _kind_of_line(line, inside):
     """The kind of any number on a line inside these fences, or None for a line of prose."""
     fence, option = inside[-1] if inside else "", OPTION.match(line)
