@@ -32,7 +32,30 @@ def test_a_click_shows_the_formula_in_words_and_then_in_numbers(visit, pages_wit
 def test_a_number_in_a_report_opens(visit, pages_with):
     page = visit(pages_with('class="range"')[0])
     page.locator(".report .range").first.click()
-    expect(page.locator(".working")).to_contain_text("lower end of the 95% confidence interval")
+    expect(page.locator(".working")).to_contain_text("lower end of the confidence interval")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url(re.compile(r"reference/methods\.html#"))
+
+
+@pytest.mark.chromium
+def test_a_long_working_stays_on_a_small_screen_and_closes(visit, pages_with):
+    page = visit(
+        pages_with("chance agreement =")[0],
+        viewport={"width": 320, "height": 420},
+        has_touch=True,
+        is_mobile=True,
+    )
+    page.eval_on_selector_all("article details", "all => all.forEach(fold => fold.open = true)")
+    number, card = (
+        page.locator("[data-working*='chance agreement =']").first,
+        page.locator(".working"),
+    )
+    number.evaluate("number => number.scrollIntoView({block: 'center', behavior: 'instant'})")
+    number.tap()
+    expect(card).to_be_in_viewport(ratio=0.99)
+    card.get_by_role("button", name="Close").tap()
+    expect(card).to_be_empty()
 
 
 @pytest.mark.chromium
@@ -63,14 +86,20 @@ def test_the_keyboard_reaches_the_numbers_from_one_stop_a_section(visit):
     expect(card).to_be_empty()
 
 
-def test_pressing_a_choice_gives_no_working(visit, markup, pages_with):
-    numeric = ".choice:has([data-working]) > summary:has(.numcheck-num)"
-    page = visit(next(x for x in pages_with('class="choice') if markup(x).select(numeric)))
-    choice = page.locator(numeric).first.locator("..")
-    choice.locator("summary .numcheck-num").first.click()
+def test_pressing_a_choice_shows_the_arithmetic_of_its_number(visit):
+    page = visit(PAGE)
+    choice = page.locator(".choice.right")
+    expect(choice.locator(".arithmetic")).to_be_hidden()
+    choice.locator("summary .numcheck-num").click()
     expect(page.locator(".working")).to_be_empty()
-    choice.locator("[data-working]").first.click()
-    expect(page.locator(".working")).to_contain_text("Checked by the build")
+    expect(choice.locator(".arithmetic")).to_be_visible()
+    expect(choice.locator(".arithmetic")).to_have_text(SUM)
+
+
+def test_a_given_number_has_no_underline(visit):
+    given = visit(PAGE).locator(".numcheck-given[title]").first
+    expect(given).to_have_css("text-decoration-line", "none")
+    expect(given).to_have_attribute("title", re.compile("^Source: "))
 
 
 def test_without_scripts_nothing_offers_to_open(visit):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import ast
-import inspect
 import operator
 from collections.abc import Callable, Mapping
 from functools import reduce
@@ -12,27 +11,25 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from fourfold import Choice, Comparison, Confusion, Counts, Interval, PerClass, Sweep
+from fourfold import Comparison, Confusion, Counts, Interval, PerClass, Sweep
 from fourfold.averages import KINDS
-from fourfold.formulas import CELLS, FAMILIES, METRICS, Formulas, Metric, counts_with
+from fourfold.formulas import CELLS, METRICS, Formulas, Metric, counts_with
 from fourfold.show.reports import metric_name
-from fourfold_site.working.phrases import TOTALS, qualified
+from fourfold_site.working.methods import method_note
 from fourfold_site.working.steps import figure, in_numbers
 from fourfold_site.working.tracing import Leaf, Symbols, Term
-from fourfold_site.working.vocabulary import CELL_WORDS
 
 if TYPE_CHECKING:
     from fourfold_site.working.arithmetic import Working
 
 LONGEST_LIST = 10
+MOST_PAIRS = 1_000  # nobody could count more of them
 ENDS = {0: "lower", 1: "upper", "low": "lower", "high": "upper"}
-# The numbers that take too many steps to show.
-MEANINGS = {
-    "average_precision": "The precision at each actual positive, going down from the highest "
-    "score, averaged over the positives.",
-    "mcc": "The correlation between the actual and the predicted classes.",
-    "by_row": "Worked out for each case alone, and then averaged over the cases.",
-    "p_value": "The probability of a difference at least this large, if there were really none.",
+TOTALS = {
+    "flagged": "predicted positives",
+    "positives": "actual positives",
+    "negatives": "actual negatives",
+    "total": "all cases",
 }
 
 
@@ -54,21 +51,18 @@ class Spoken(Symbols):
         return Leaf(super().total.value, words=TOTALS["total"])
 
 
-def added(terms: list[Term], words: str) -> Leaf:
-    """A sum that has one name in words, and shows its terms in numbers if they are few."""
-    whole = reduce(operator.add, terms)
+def added(terms: list[Term], words: str = "") -> Term:
+    """A sum. If it has a name in words, it shows its terms in numbers only if they are few."""
+    whole: Term = reduce(operator.add, terms)
     few = 1 < len(terms) <= LONGEST_LIST
-    return Leaf(whole.value, words=words, sum=f"({in_numbers(whole)})" if few else "")
-
-
-def class_name(label: object) -> str:
-    return escape(label if isinstance(label, str) else f"class {label}")
+    return Leaf(whole.value, words=words, sum=f"({in_numbers(whole)})" * few) if words else whole
 
 
 def by_class(title: str, values: Mapping[Any, float]) -> str:
     if len(values) > LONGEST_LIST:
         return ""
-    items = (f"{figure(value)} for {class_name(label)}" for label, value in values.items())
+    names = (escape(x if isinstance(x, str) else f"class {x}") for x in values)
+    items = (f"{figure(value)} for {x}" for x, value in zip(names, values.values(), strict=True))
     return f"{title[0].upper()}{title[1:]}: {', '.join(items)}."
 
 
@@ -76,119 +70,91 @@ class Quantities:
     """Adds the steps of a result's number to a working. Each method gives None if it knows none."""
 
     def __init__(self, working: Working) -> None:
-        self.working, self.step = working, working.step
-        self.value, self.whose = working.phrases.value, working.phrases.whose
+        self.step, self.value = working.step, working.value
 
     def term(self, node: ast.expr) -> Term | None:
         match node:
             case ast.Subscript(inner, ast.Constant(end)) | ast.Attribute(inner, end) if (
-                end in ENDS and isinstance(self.value(inner), Interval)
+                end in ENDS and isinstance(interval := self.value(inner), Interval)
             ):
-                return self.interval_end(inner, ENDS[end], self.value(node))
-            case ast.Subscript(ast.Attribute(owner, name), index) if isinstance(
-                self.value(owner), Sweep | Confusion
+                name = f"{ENDS[end]} end of the confidence interval"
+                return self.step(name, Leaf(self.value(node)), method_note(interval))
+            case ast.Subscript(ast.Attribute(owner, name), row) if isinstance(
+                sweep := self.value(owner), Sweep
             ):
-                return self.entry(owner, name, index, self.value(node))
-            case ast.Attribute(ast.Attribute(owner, kind), name) if kind in (*KINDS, "by_row"):
-                return self.average(owner, kind, name)
+                counts = counts_with(lambda cell: cell[self.value(row)], sweep)
+                return self.of_counts(counts, name)
+            case ast.Attribute(ast.Attribute(owner, kind), name) if kind in KINDS:
+                return self.average(self.value(owner), kind, name)
             case ast.Attribute(owner, name):
-                return self.attribute(owner, name)
-            case ast.Call(ast.Attribute(owner, name)) if name in FAMILIES:
-                return self.family(owner, name, node)
-            case ast.Call(ast.Attribute(ast.Attribute(owner, "matrix"), "trace")):
-                return self.correct(owner)
+                return self.attribute(self.value(owner), name)
+            case ast.Call(ast.Attribute(owner, "cost" | "fbeta" as name), arguments, keywords):
+                given = {key.arg: self.value(key.value) for key in keywords}
+                given |= given.pop(None, {}) | dict(
+                    zip(["beta"], map(self.value, arguments), strict=False)
+                )
+                return self.family(self.value(owner), name, given)
+            case ast.Call(ast.Attribute(ast.Attribute(owner, "matrix"), "trace")) if isinstance(
+                result := self.value(owner), Confusion
+            ):
+                return added([Leaf(result[label].tp) for label in result])
         return None
 
-    def attribute(self, owner: ast.expr, name: str) -> Term | None:
-        match result := self.value(owner):
+    def attribute(self, result: object, name: str) -> Term | None:
+        match result:
             case Counts():
-                return self.of_counts(result, name, self.whose(owner))
-            case PerClass():
-                return self.of_classes(owner, name)
-            case Sweep():
-                return self.area(result, name, self.whose(owner))
+                return self.of_counts(result, name)
+            case PerClass() if name in ("accuracy", "kappa"):
+                return self.of_classes(result, name)
+            case Sweep() if name == "roc_auc":
+                return self.roc_auc(result)
             case Comparison():
-                return self.of_comparison(result, name, self.whose(owner))
-            case Choice() if name == "threshold":
-                words = qualified("threshold", self.whose(owner))
-                return self.step(words, Leaf(result.threshold), f"For {escape(result.goal)}.")
+                return self.of_comparison(result, name)
         return None
 
-    def of_counts(self, counts: Formulas[Any], name: str, whose: list[str]) -> Term | None:
-        symbols = self.spoken(counts, whose)
+    def of_counts(self, counts: Formulas[Any], name: str) -> Term | None:
+        symbols = Spoken(counts, self.step)
         if name in CELLS:
-            return Leaf(getattr(counts, name), name, qualified(CELL_WORDS[name], whose))
+            return Leaf(getattr(counts, name), name)
         if name in TOTALS:
-            return self.step(qualified(TOTALS[name], whose), getattr(Symbols(counts), name))
+            return self.step(TOTALS[name], getattr(Symbols(counts), name))
         if name == "kappa":
             matched = symbols.positives * symbols.flagged
             matched += symbols.negatives * (symbols.tn + symbols.fn)
-            return self.kappa(symbols.accuracy, matched / symbols.total**2, whose)
+            return self.kappa(symbols.accuracy, matched / symbols.total**2)
         return getattr(symbols, name) if name in METRICS else None
 
-    def spoken(self, counts: Formulas[Any], whose: list[str]) -> Spoken:
-        return Spoken(counts, lambda title, term: self.step(qualified(title, whose), term))
+    def kappa(self, accuracy: Term, chance: Term) -> Term:
+        chance = self.step("chance agreement", chance)
+        return self.step("kappa", (accuracy - chance) / (1 - chance))
 
-    def kappa(self, accuracy: Term, chance: Term, whose: list[str]) -> Term:
-        chance = self.step(qualified("chance agreement", whose), chance)
-        return self.step(qualified("kappa", whose), (accuracy - chance) / (1 - chance))
-
-    def family(self, owner: ast.expr, name: str, call: ast.Call) -> Term | None:
-        if not isinstance(counts := self.value(owner), Counts):
+    def family(self, counts: object, name: str, given: dict[Any, Any]) -> Term | None:
+        if not isinstance(counts, Counts):
             return None
-        given = self.arguments(call)
         c = Symbols(counts)
         if name == "cost":
             alarm = Leaf(given["fp"], words="cost of a false positive")
             miss = Leaf(given["fn"], words="cost of a false negative")
-            return self.step(qualified("cost", self.whose(owner)), alarm * c.fp + miss * c.fn)
+            return self.step("cost", alarm * c.fp + miss * c.fn)
         weight = Leaf(given["beta"], words="β") ** 2
         term = (1 + weight) * c.tp / ((1 + weight) * c.tp + weight * c.fn + c.fp)
-        return self.step(qualified(metric_name(name), self.whose(owner)), term)
+        return self.step(metric_name(name), term)
 
-    def arguments(self, call: ast.Call) -> dict[str, Any]:
-        keywords = {key.arg: self.value(key.value) for key in call.keywords if key.arg}
-        for spread in (key.value for key in call.keywords if not key.arg):
-            keywords |= self.value(spread)
-        bound = inspect.signature(self.value(call.func)).bind(
-            *map(self.value, call.args), **keywords
-        )
-        bound.apply_defaults()
-        return bound.arguments
-
-    def correct(self, owner: ast.expr) -> Term:
-        result = self.value(owner)
-        right = {label: result[label].tp for label in result}
-        term = added([Leaf(count, "tp") for count in right.values()], "sum of the diagonal")
-        words = qualified("correct predictions", self.whose(owner))
-        return self.step(words, term, by_class("correct", right))
-
-    def of_classes(self, owner: ast.expr, name: str) -> Term | None:
-        result, whose = self.value(owner), self.whose(owner)
-        total = Leaf(result.total, words=qualified(TOTALS["total"], whose))
-        if name == "total":
-            return total
-        if name == "mcc":
-            return self.step(qualified("MCC", whose), Leaf(result.mcc), MEANINGS[name])
-        if name not in ("accuracy", "kappa"):
-            return None
+    def of_classes(self, result: PerClass, name: str) -> Term:
+        total = Leaf(result.total, words=TOTALS["total"])
         right = {label: result[label].tp for label in result}
         correct = added([Leaf(count, "tp") for count in right.values()], "correct predictions")
-        words = qualified("accuracy", whose)
-        accuracy = self.step(words, correct / total, by_class("correct", right))
+        accuracy = self.step("accuracy", correct / total, by_class("correct", right))
         if name == "accuracy":
             return accuracy
         products = [Leaf(result[label].positives) * result[label].flagged for label in result]
         matched = added(products, "sum over the classes of (actual × predicted cases)")
-        return self.kappa(accuracy, matched / total**2, whose)
+        return self.kappa(accuracy, matched / total**2)
 
-    def average(self, owner: ast.expr, kind: str, name: str) -> Term | None:
-        if not isinstance(result := self.value(owner), PerClass | Counts):
+    def average(self, result: object, kind: str, name: str) -> Term | None:
+        if not isinstance(result, PerClass) or name not in METRICS:
             return None
-        title = metric_name(name)
-        words = qualified(metric_name(f"{kind}.{name}"), self.whose(owner))
-        if kind == "by_row" or isinstance(result, Counts):
-            return self.step(words, Leaf(getattr(result.by_row, name)), MEANINGS["by_row"])
+        title, words = metric_name(name), metric_name(f"{kind}.{name}")
         if kind == "micro":
             pooled = counts_with(lambda *cells: sum(cells), *(result[label] for label in result))
             note = "Each count is the sum over all the classes."
@@ -212,81 +178,20 @@ class Quantities:
             whole = Leaf(sum(sizes), words=TOTALS["total"])
         return self.step(words, part / whole, by_class(title, values))
 
-    def area(self, sweep: Sweep, name: str, whose: list[str]) -> Term | None:
-        words = qualified(metric_name(name), whose)
-        if name == "average_precision":
-            return self.step(words, Leaf(sweep.average_precision), MEANINGS[name])
-        if name != "roc_auc":
-            return None
+    def roc_auc(self, sweep: Sweep) -> Term | None:
         positives = Leaf(sweep.positives[0], words=TOTALS["positives"])
         pairs = positives * Leaf(sweep.negatives[0], words=TOTALS["negatives"])
+        if pairs.value > MOST_PAIRS:
+            return None
         ordered = Leaf(sweep.roc_auc * pairs.value, words="pairs in the right order")
         note = "A pair is in the right order if its positive outscores its negative. A tie is half."
-        return self.step(words, ordered / pairs, note)
+        return self.step(metric_name("roc_auc"), ordered / pairs, note)
 
-    def entry(self, owner: ast.expr, name: str, index: ast.expr, value: Any) -> Term | None:
-        """A cell of a confusion matrix, or a sweep's value at one of its thresholds."""
-        result, whose = self.value(owner), self.whose(owner)
-        if isinstance(result, Confusion):
-            if name != "matrix" or not isinstance(index, ast.Tuple):
-                return None
-            actual, predicted = (class_name(result.labels[i]) for i in self.value(index))
-            words = f"cases that are actually {actual} and were predicted as {predicted}"
-            return Leaf(value, words=qualified(words, whose))
-        sizes = {"positives": result.positives[0], "negatives": result.negatives[0]}
-        sizes["total"] = sum(sizes.values())
-        fixed = {
-            key: Leaf(size, words=qualified(TOTALS[key], whose)) for key, size in sizes.items()
-        }
-        if name == "prevalence":
-            return self.step(qualified(name, whose), fixed["positives"] / fixed["total"])
-        if name in fixed:
-            return fixed[name]
-        row = self.value(index)
-        where = f"at a threshold of {figure(result.thresholds[row])}"
-        return self.of_counts(counts_with(lambda cell: cell[row], result), name, [*whose, where])
-
-    def of_comparison(self, result: Comparison, name: str, whose: list[str]) -> Term | None:
-        title = metric_name(result.metric)
-        sides = {
-            side: Leaf(getattr(result, side), words=qualified(f"{title} of {side.upper()}", whose))
-            for side in "ab"
-        }
-        if name == "difference":
-            return self.step(qualified(f"difference in {title}", whose), sides["a"] - sides["b"])
+    def of_comparison(self, result: Comparison, name: str) -> Term | None:
         if name == "p_value":
-            note = f"{MEANINGS[name]} Method: {escape(result.method)}."
-            return self.step(qualified("p-value", whose), Leaf(result.p_value), note)
-        if name == "confidence":
-            return Leaf(result.confidence, words="confidence level")
-        return sides.get(name)
-
-    def interval_end(self, node: ast.expr, end: str, value: float) -> Term | None:
-        if found := self.estimate(node):
-            confidence, subject = found
-            name = f"{end} end of the {100 * confidence:g}% confidence interval for {subject}"
-            return self.step(name, Leaf(value), short=f"{end} end for {subject}")
-        return Leaf(value, words=f"{end} end of {self.working.phrases.of(node)}")
-
-    def estimate(self, node: ast.expr) -> tuple[float, str] | None:
-        """Add the steps of the number that an interval is for. Give its confidence and name."""
-        match node:
-            case ast.Name(name):
-                return next(
-                    filter(None, map(self.estimate, self.working.phrases.definitions(name))), None
-                )
-            case ast.Attribute(owner, "interval") if isinstance(self.value(owner), Comparison):
-                confidence, middle = (
-                    self.value(owner).confidence,
-                    self.attribute(owner, "difference"),
-                )
-            case ast.Call(ast.Attribute(owner, "interval")):
-                given = self.arguments(node)
-                confidence, metric = given["confidence"], given["metric"]
-                if metric in FAMILIES:
-                    middle = Leaf(0, words=qualified(metric_name(metric), self.whose(owner)))
-                else:
-                    middle = self.term(reduce(ast.Attribute, metric.split("."), owner))
-            case _:
-                return None
-        return (confidence, middle.words) if isinstance(middle, Leaf) else None
+            return self.step("p-value", Leaf(result.p_value), method_note(result))
+        if name != "difference":
+            return None
+        title = metric_name(result.metric)
+        a, b = (Leaf(getattr(result, side), words=f"{title} of {side.upper()}") for side in "ab")
+        return self.step(f"difference in {title}", a - b)

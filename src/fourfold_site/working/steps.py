@@ -5,9 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from fourfold_site.working.tracing import Leaf, Term, write
-from fourfold_site.working.vocabulary import CELL_WORDS
+from fourfold_site.working.tracing import Leaf, Term, leaves, write
 
+CELL_WORDS = {
+    "tp": "true positives",
+    "fp": "false positives",
+    "fn": "false negatives",
+    "tn": "true negatives",
+}
 FORMS = {
     "+": "{} + {}",
     "-": "{} − {}",
@@ -64,21 +69,33 @@ def in_numbers(term: Term) -> str:
 
 def applied(form: str, value: float, *parts: Term) -> Leaf:
     """A function of some terms, such as "the larger of {}", as a term of its own."""
-    words, numbers = ([write(part) for part in parts] for write in (in_words, in_numbers))
-    return Leaf(value, words=form.format(listed(words)), sum=form.format(listed(numbers)))
+    return Leaf(value, sum=form.format(listed([in_numbers(part) for part in parts])))
 
 
 def listed(items: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))
 
 
+def has_arithmetic(term: Term) -> bool:
+    return not isinstance(term, Leaf) or bool(term.sum)
+
+
+def can_be_put_in_words(term: Term) -> bool:
+    """Every number has a name, or is a small constant, and no two numbers share a name."""
+    names = {(in_words(leaf), leaf.value) for leaf in leaves(term)}
+    named = [bool(leaf.words or leaf.name) for leaf in leaves(term) if leaf.value not in (1, 2)]
+    return bool(named) and all(named) and len(dict(names)) == len(names)
+
+
 def line(name: str, term: Term, note: str = "") -> str:
-    words, numbers, result = in_words(term), in_numbers(term), outcome(term.value)
-    formula = " = ".join(dict.fromkeys(filter(None, [name, words])))
-    if isinstance(term, Leaf) and not term.sum:
-        text = f"{name if name and not term.words else formula} {result}"
-    elif words == numbers:
-        text = f"{formula} {result}"
-    else:
-        text = f"{formula}<br>= {numbers} {result}"
+    """A formula has a name. Other arithmetic is put into words only if that is plain."""
+    words = in_words(term) if name or can_be_put_in_words(term) else ""
+    numbers = in_numbers(term)
+    if isinstance(term, Leaf) and numbers.startswith("("):  # alone, it needs no brackets
+        numbers = numbers[1:-1]
+    text = f"{numbers} {outcome(term.value)}"
+    if not has_arithmetic(term):
+        text = f"{name} {outcome(term.value)}"
+    elif words and words != in_numbers(term):
+        text = f"{' = '.join(filter(None, [name, words]))}<br>= {text}"
     return f"{text}<small>{note}</small>" if note else text

@@ -1,4 +1,4 @@
-"""Gives each number in a report's tables its working."""
+"""Gives the metrics and intervals in a report's tables their workings."""
 
 from __future__ import annotations
 
@@ -8,24 +8,21 @@ from typing import Any
 
 from docutils import nodes
 
-from fourfold import Choice, Confusion, Counts
+from fourfold import Choice
 from fourfold.averages import AVERAGED, KINDS
 from fourfold.formulas import METRICS
 from fourfold.show.layout import label_text, rounded
 from fourfold.show.reports import metric_name
 from fourfold.stats.areas import AREAS
 from fourfold_site.working.arithmetic import explain
-from fourfold_site.working.phrases import Phrases
-from fourfold_site.working.program import Program
-from fourfold_site.working.vocabulary import Vocabulary
 from numcheck.numbers import CheckError
 
 NUMBER = re.compile(r"(?<![\d.])−?\d[\d,]*(?:\.\d+)?|undefined")
-ONLY_NUMBERS = re.compile(rf"(?:{NUMBER.pattern}|[-–() ]|to|TP|FP|FN|TN)+")
+ONLY_NUMBERS = re.compile(rf"(?:{NUMBER.pattern}|[-–() ]|to)+")
 
 
 class worked(nodes.inline):
-    """A report's number, or interval, that opens."""
+    """A report's number, or interval, which opens if it has a working."""
 
 
 def _estimate(owner: str, metric: str) -> list[str]:
@@ -41,12 +38,6 @@ def _expressions(
     heading, side = texts[0][column], texts[row][0]
     labels = [*map(label_text, getattr(result, "labels", ()))]
     match part:
-        case "matrix" if isinstance(result, Counts):
-            return [f"result.{[['tp', 'fn'], ['fp', 'tn']][row - 1][column - 1]}"]
-        case "matrix":
-            return [f"result.matrix[{row - 1}, {column - 1}]"]
-        case "confusions" if isinstance(result, Confusion) and column == 2:
-            return [f"result.matrix[{labels.index(side)}, {labels.index(texts[row][1])}]"]
         case "metrics":
             return _estimate("result", named[side])[column - 1 :]
         case "classes":
@@ -64,17 +55,16 @@ def _expressions(
 def open_numbers(result: Any, part: str, table: nodes.table) -> None:
     """Make each number of a report's table, and each interval, a node that holds its working."""
     result = result.counts if isinstance(result, Choice) else result
-    phrases = Phrases({"result": result}, Vocabulary(""), Program([]))
     rows = [list(row.findall(nodes.paragraph)) for row in table.findall(nodes.row)]
     texts = [[cell.astext() for cell in row] for row in rows]
     for i, row in enumerate(rows[1:], 1):
         for j, cell in enumerate(row[1:], 1):
             text = texts[i][j]
             if ONLY_NUMBERS.fullmatch(text) and (code := _expressions(result, part, texts, i, j)):
-                cell[:] = list(_pieces(text, code, phrases))
+                cell[:] = list(_pieces(text, code, {"result": result}))
 
 
-def _pieces(text: str, expressions: list[str], phrases: Phrases) -> Iterator[nodes.Node]:
+def _pieces(text: str, expressions: list[str], names: dict[str, Any]) -> Iterator[nodes.Node]:
     """A cell holds a value, an interval, or a value and then its interval in brackets."""
     value, bracket, ends = text.partition(" (")
     left = iter(expressions)
@@ -82,10 +72,14 @@ def _pieces(text: str, expressions: list[str], phrases: Phrases) -> Iterator[nod
         lines: list[str] = []
         for shown, expression in zip(NUMBER.findall(piece), left, strict=False):
             digits = len(shown.partition(".")[2])
-            if rounded(eval(expression, phrases.names), digits) != shown.replace("−", "-"):
+            if rounded(eval(expression, names), digits) != shown.replace("−", "-"):
                 raise CheckError(f"the report shows {shown} where {expression} was expected")
-            lines += explain(expression, phrases).lines
-        node = worked("", piece, working="".join(f"<p>{line}" for line in dict.fromkeys(lines)))
+            lines += explain(expression, names)
+        if len(lines) > 1 and piece.count(" to "):  # the ends share their method
+            lines[0] = lines[0].partition("<small>")[0]
+        node = worked("", piece)
+        if lines:
+            node["working"] = "".join(f"<p>{line}" for line in lines)
         if piece != value:
             node["classes"].append("range")
             yield nodes.Text(" ")
