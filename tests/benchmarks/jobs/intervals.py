@@ -11,8 +11,16 @@ from statsmodels.stats.power import NormalIndPower
 
 from fourfold import Confusion, Counts, Sweep, difference, sample_size
 
+RESAMPLED = "The peer resamples and Fourfold uses a formula, so this compares the methods."
 
-@job("F1's interval, against 1,000 resamples", rows=(5_000, 50_000), prevalence=(0.1, 0.5), draws=3)
+
+@job(
+    "F1's interval, against 1,000 resamples",
+    rows=(5_000, 50_000),
+    prevalence=(0.1, 0.5),
+    draws=3,
+    note=RESAMPLED,
+)
 def f1_interval(rng, rows, prevalence):
     a, p = flags(rng, rows, prevalence)
 
@@ -46,6 +54,7 @@ def grouped(rng, rows, group_size):
     rows=(5_000, 50_000),
     prevalence=(0.1, 0.5),
     draws=2,
+    note=RESAMPLED,
 )
 def average_precision_interval(rng, rows, prevalence):
     actual, scores = scored(rng, rows, prevalence)
@@ -133,6 +142,7 @@ def another_prevalence(rng, **setting):
     expected=(0.6, 0.95),
     gap=(0.002, 0.2),
     power=(0.8, 0.95),
+    note="statsmodels uses a normal approximation, and Fourfold searches the exact binomial power.",
 )
 def planning(rng, expected, gap, power):
     def theirs():

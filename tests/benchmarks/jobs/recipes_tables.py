@@ -1,20 +1,18 @@
 """The recipes that read a table from a file."""
 
-import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from cases import Case, grows, job
-from inputs import labels
+from inputs import FOLDER, labels
 
 from fourfold.recipes import count_csv, read_table
 
-FOLDER = tempfile.TemporaryDirectory()
 COLUMNS = ["actual", "predicted"]
 NAMED = {"words": "class {}", "numbers": "{}"}
 NOTES = {"none": None, "one line": 'said "no", twice', "several lines": "Dear all,\nit broke."}
-CHECKED = "pandas does not check the labels, or that each row is whole, so the goal is to match it."
+CHECKED = "pandas does not check the labels, the quotes, or that each row is whole."
 
 
 def predictions(rng, rows, classes, named="class {}", notes=None):
@@ -62,10 +60,10 @@ def reading(rng, rows, suffix, write, read):
     return Case(lambda: summary(read_table(path, columns)), peers)
 
 
-READING = {"draws": 3, "goal": 1, "note": "The goal is to match pandas' own reader."}
+READING = {"draws": 3, "goal": 1}
 
 
-@job("Reading a table from CSV", rows=(200, 1_000_000), **READING)
+@job("Reading a table from CSV", rows=(200, 1_000_000), **READING, note=CHECKED)
 def from_csv(rng, rows):
     def read(path, columns):
         return pd.read_csv(path, usecols=columns)
