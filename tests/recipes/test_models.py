@@ -63,7 +63,7 @@ def test_a_scorer_tunes_for_the_class_that_it_names(best_for_mcc, labels, positi
 
 def test_a_search_that_used_a_scorer_can_be_saved():
     scoring = {"f2": scorer("fbeta", "fraud", beta=2), "macro": scorer("macro.recall")}
-    search = GridSearchCV(LogisticRegression(), {"C": [1]}, scoring=scoring, refit="f2", cv=2)
+    search = GridSearchCV(LogisticRegression(), {"tol": [1e-4]}, scoring=scoring, refit="f2", cv=2)
     saved = pickle.loads(pickle.dumps(search.fit(X, WORDS)))
     expected = metrics.fbeta_score(WORDS, search.predict(X), beta=2, pos_label="fraud")
     assert saved.score(X, WORDS) == pytest.approx(expected)
