@@ -22,6 +22,12 @@ def test_a_broken_library_keeps_its_own_error(tmp_path, monkeypatch):
         require("broken")
 
 
+def test_plots_say_how_to_install_their_library_too():
+    code = "import sys; sys.modules['matplotlib'] = None; import fourfold.plot"
+    ran = subprocess.run([sys.executable, "-c", code], capture_output=True, encoding="utf-8")
+    assert ran.stderr.strip().endswith("pip install matplotlib")
+
+
 def test_importing_the_recipes_loads_no_library():
     code = """
 import sys, fourfold

@@ -2,8 +2,12 @@
 
 from typing import Any
 
-import matplotlib.pyplot as plt
-from matplotlib.axes import Axes
+try:
+    import matplotlib.pyplot as plt
+    from matplotlib.axes import Axes
+except ModuleNotFoundError as error:
+    message = f"plots need Matplotlib ({error}). To install it, run: pip install matplotlib"
+    raise ModuleNotFoundError(message, name=error.name) from None
 from matplotlib.text import Text
 
 _OF_CELLS = {"tp": "#1666a8", "fp": "#c98300", "fn": "#bb3a0e", "tn": "#958f88"}
