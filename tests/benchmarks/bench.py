@@ -75,7 +75,7 @@ def run(job, seed):
 
 def growth(name):
     """How much longer the larger input takes."""
-    small, large = (timed(make(np.random.default_rng(0)).ours, 5)[0] for make in GROWTH[name])
+    small, large = (timed(make(np.random.default_rng(0)).ours, 15)[0] for make in GROWTH[name])
     print(f"{name}: {large / small:.2f} times as long, at {large:.2g} s")
     return round(large / small, 2)
 
