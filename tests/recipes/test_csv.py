@@ -202,6 +202,16 @@ def test_a_total_is_found_even_if_its_figures_are_classes(save):
     assert [count_csv(path, labels=range(3), skipfooter=n).total for n in (0, 1)] == [3, 2]
 
 
+def test_a_text_that_begins_with_total_is_a_case(save):
+    path = save("review,actual,predicted\nFine,1,1\nTotal waste of money,0,1\n")
+    assert count_csv(path, labels=[0, 1]).total == 2
+
+
+def test_an_unknown_option_is_answered_with_the_known_ones(count):
+    with pytest.raises(TypeError, match=r"no option delimiter=.* sep,"):
+        count(CLEAN, delimiter=",")
+
+
 def test_a_class_called_total_is_a_class():
     assert matrix("tax,tax\nTotal,Total\n", ["tax", "total"]) == [[1, 0], [0, 1]]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import nullcontext
+from dataclasses import fields
 from itertools import islice
 from numbers import Integral
 from os import PathLike
@@ -81,7 +82,7 @@ def count_csv(
     >>> count_csv(file, ("truth", "model"), labels=["no", "yes"])["yes"]
     Counts(tp=1, fp=0, fn=1, tn=1)
     """
-    layout, spellings = Options(**options), Spellings(labels)
+    layout, spellings = _options(options), Spellings(labels)
     names = _names(columns, layout)
     if len(names) != 2:
         raise ValueError(
@@ -159,7 +160,7 @@ def read_table(
     1     EU    7   0.25
     """
     pandas, arrow = require("pandas", install="pandas pyarrow"), require("pyarrow")
-    layout, spellings = Options(**options), Spellings(() if labels is None else labels)
+    layout, spellings = _options(options), Spellings(() if labels is None else labels)
     names = _names(columns, layout)
     labelled = _label_columns(names, labels, label_columns)
     if _suffix(path) in JSON_LINES | PARQUET:
@@ -183,6 +184,13 @@ def read_table(
         codes = _codes(name, texts[name], numbers, spellings, fix)
         table[name] = pandas.Series(spellings.classes).array.take(codes, allow_fill=True)
     return pandas.DataFrame({name: table[name] for name in names}, copy=False)
+
+
+def _options(given: dict[str, Any]) -> Options:
+    known = [field.name for field in fields(Options)]
+    if unknown := [name for name in given if name not in known]:
+        raise TypeError(f"there is no option {unknown[0]}=; the options are {', '.join(known)}")
+    return Options(**given)
 
 
 def _suffix(path: Source) -> str:

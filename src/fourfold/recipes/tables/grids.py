@@ -18,7 +18,9 @@ Numbers = NDArray[np.int_]
 
 MOST_TITLE_ROWS = 100
 BLOCK_ROWS = 20_000
-TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|sum|count|average|mean|overall)\b.{0,20}", re.I)
+TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|sum|count|average|mean|overall)( cases| rows| \(.*\))? ?:?", re.I
+)
 
 
 @dataclass(frozen=True)
