@@ -1,9 +1,9 @@
 """Averages over classes or rows, and the agreement of a whole matrix, as estimates."""
 
 from collections.abc import Callable
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from .names import HasMetrics
 from .read.values import Array
 from .stats.clusters import Contributions, squared_weights
 from .stats.estimates import OfCounts, OfOneClass
-from .stats.intervals import Ends, heaviest, unseen_weights
+from .stats.intervals import denominator, heaviest, unseen_weights
+from .stats.methods import ENOUGH_FOR_A_CELL
+from .stats.significance import Wald
 from .tally import Tally
 
 Maker = Callable[[Metric, Tally], OfCounts]
@@ -27,7 +29,20 @@ SAME_AS_ACCURACY = ("accuracy", "weighted.recall", "micro.precision", "micro.rec
 
 @dataclass(frozen=True)
 class Average(HasMetrics):
-    """Precision, recall and F1, each averaged over the classes or the rows."""
+    """Precision, recall and F1, each averaged over the classes or the rows.
+
+    Attributes
+    ----------
+    precision, recall, f1 : float
+        Each is the average of that metric, so F1 is not the harmonic mean of the other two.
+
+    Examples
+    --------
+    >>> from fourfold import Confusion
+    >>> macro = Confusion([[3, 1], [2, 2]]).macro
+    >>> macro.recall, round(macro.f1, 3)
+    (0.625, 0.619)
+    """
 
     precision: float
     recall: float
@@ -67,25 +82,60 @@ class Macro(OfCounts):
     def shares(self) -> Array:
         return np.asarray(self.weights(self.tally.cells) / self.sums[1])
 
-    @cached_property
-    def undefined(self) -> float:  # type: ignore[override]
-        return float(self.shares @ np.isnan(self.metric.of(self.tally.cells)))
+    @property
+    def is_fixed(self) -> Array:
+        """A class that is only ever predicted counts as 0, and does not vary."""
+        return np.asarray(self.tally.cells.positives == 0)
 
     @cached_property
-    def biases(self) -> Array:  # type: ignore[override]
-        """Over many classes the noise averages out, and a small bias in each does not."""
+    def class_cases(self) -> Array:
+        """How many cases each class's value rests on or, with weights, their effective number."""
+        weight = heaviest(self.metric, unseen_weights(self.tally))
+        return np.asarray(denominator(self.metric, self.tally.cells) / weight)
+
+    @cached_property
+    def is_measured(self) -> Array:
+        """The classes in the average that do not count as 0 for want of a value."""
+        return np.asarray((self.shares > 0) & (self.class_cases > 0) & ~self.is_fixed)
+
+    @cached_property
+    def cases(self) -> float:  # type: ignore[override]
+        """Kish's effective number, since a small class's few cases carry its whole share."""
+        shares, cases = self.shares[self.is_measured], self.class_cases[self.is_measured]
+        return float(ratio(shares.sum() ** 2, np.sum(shares**2 / cases))) if len(cases) else 0
+
+    @property
+    def has_small_classes(self) -> bool:
+        return bool((self.class_cases[self.is_measured] < ENOUGH_FOR_A_CELL).any())
+
+    @cached_property
+    def biases(self) -> Array:
+        """If class sizes are random, and if they are fixed.
+
+        Over many classes the noise averages out, and a small bias in each does not.
+        """
         if_fixed = 0.0
-        if self.metric is METRICS["precision"]:  # which is too high where class sizes are fixed
+        if self.metric is METRICS["precision"]:
             p, sizes = values_of(self.metric, self.tally.cells), class_sizes(self.tally)
             if_fixed = self.shares @ (p**2 * (1 - p) / np.maximum(sizes - 2, 2))
-        return np.array([self.clusters.total(self.influence), if_fixed])
+        return np.array([self.clusters.total(self.changes), if_fixed])
 
-    def unseen(self, cases: float) -> Ends:
-        """They all belong to the class in which they would matter most."""
-        cells, more = self.tally.cells, cases * heaviest(self.metric, unseen_weights(self.tally))
-        share = self.shares * more / (more + self.metric.fraction(cells)[1])
-        values = values_of(self.metric, cells)
-        return np.max(share * values), np.max(share * (1 - values))
+    @cached_property
+    def shortfall(self) -> float:
+        """How much higher the average would be, were the classes that count as 0 like the rest."""
+        measured = float(self.shares @ self.is_measured)
+        if not (self.shares > 0)[~self.is_measured].any():
+            return 0
+        return self.value / measured - self.value if measured else 1
+
+    def wald(self) -> Wald:
+        over, under = max(0, *self.biases), max(0, *-self.biases) + self.shortfall
+        return replace(super().wald(), over=float(over), under=float(under))
+
+    def with_biases(self, difference: Wald, other: Self) -> Wald:
+        biases = self.biases - other.biases
+        over, under = max(0, *biases) + other.shortfall, max(0, *-biases) + self.shortfall
+        return replace(difference, over=float(over), under=float(under))
 
 
 class Weighted(Macro):
@@ -117,6 +167,11 @@ class Agreement(OfCounts):
         """Agreement beyond chance is seen in the cases outside the largest class."""
         parts, largest = Contributions.of(self.tally), self.tally.cells.positives.argmax()
         return parts.by_cluster(parts.cells.positives * (parts.label != largest))
+
+    @cached_property
+    def cases(self) -> float:  # type: ignore[override]
+        """The scale runs from -1 to 1, so a mistake is half as large a share of it."""
+        return 2 * super().cases
 
 
 def _by_row(metric: Metric, tally: Tally) -> OfCounts:

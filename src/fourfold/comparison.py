@@ -1,11 +1,9 @@
 """Whether two results differ by more than chance explains, on the same cases or on others."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import compress
-from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -20,55 +18,83 @@ from .read.columns import read_scores
 from .read.rows import Rows, read_rows
 from .read.sets import holds_several, is_indicator
 from .read.values import Label, Labels, Values, listing, plain, proportion, suggestion
-from .result import Result
 from .sample import Sample, Sampling
 from .show import reports
-from .show.layout import Reported, jsonable
+from .show.layout import Reported, jsonable, rounded
 from .stats.areas import AREAS
 from .stats.estimates import Estimate
-from .stats.exact import Interval, z_score
+from .stats.exact import Interval
+from .stats.methods import ENOUGH_FOR_A_CELL
 from .stored import Stored
 from .tally import Tally
 
-# Prevalence is the same for both models, and a likelihood ratio can be infinite.
-PAIRED = [m.name for m in METRICS.values() if m.name != "prevalence" and not m.ratio_of]
-OF_A_CLASS = (*PAIRED, *FAMILIES)
+# Prevalence is the same for both models.
+OF_A_CLASS = (*(name for name in METRICS if name != "prevalence"), *FAMILIES)
 COMPARED = (*OF_A_CLASS, *AVERAGES, *BY_ROW, *AREAS)
-TINY_CLASS = 5  # cases
-# The span of normal scores at which a float can still tell a confidence level from 0 and from 1.
-LEAST_Z, MOST_Z = 1e-9, 7.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Comparison(Reported, Stored):
-    """What :func:`compare` or :func:`difference` found.
+    """What :func:`compare` or :func:`difference` found. Print it for a report.
 
-    The interval excludes zero exactly when ``winner`` is set.
+    Attributes
+    ----------
+    metric : str
+        The metric that was compared.
+    positive : label
+        The positive class, or ``None`` for a metric of all the classes.
+    a, b : float
+        The first and the second value.
+    interval : Interval
+        The confidence interval for the true difference. It excludes zero exactly when ``winner``
+        is set.
+    p_value : float
+        The probability of so large a difference between equally good models.
+    confidence : float
+        The confidence level of the interval.
+    method : str
+        The test that gave the p-value, which depends on the counts.
+    cases : int or None
+        The number of cases, if both values come from the same ones.
+    tiny_classes : tuple
+        Classes with very few cases, if the difference is significant only over the others.
+
+    Examples
+    --------
+    >>> from fourfold import compare
+    >>> rows = [1, 1, 1], [1, 1, 0], [1, 0, 1]
+    >>> result = compare(*rows, metric="recall", times=[60, 30, 10])
+    >>> result.winner, result.method
+    ('a', 'exact McNemar test')
     """
 
     metric: str
     positive: Label
     a: float
-    """The first model's value."""
     b: float
-    """The second model's value."""
     interval: Interval
-    """The confidence interval for the true difference."""
     p_value: float
-    """The probability of so large a difference between equally good models."""
     confidence: float
     method: str
-    cases: int | None  # if both values come from the same cases
+    cases: int | None
     options: tuple[tuple[str, float], ...] = field(default=(), repr=False)
     only: tuple[Label, ...] = field(default=(), repr=False)
     sampling: Sampling = field(default=Sampling(), repr=False)
     tiny_classes: tuple[Label, ...] = field(default=(), repr=False)
-    """Classes with very few cases, if the difference is significant only over the others."""
-    tested: int | None = field(default=None, repr=False)
+    tested: int | None = field(default=None, repr=False)  # the cases, if the test uses only some
+    shared_groups: int = field(default=0, repr=False)  # between results on different cases
 
     @property
     def difference(self) -> float:
-        """The first model's value minus the second's."""
+        """The first model's value minus the second's.
+
+        Examples
+        --------
+        >>> from fourfold import Counts, difference
+        >>> a, b = Counts(tp=56, fn=14), Counts(tp=48, fn=32)
+        >>> round(difference(a, b, metric="recall").difference, 2)
+        0.2
+        """
         return self.a - self.b
 
     @property
@@ -76,6 +102,13 @@ class Comparison(Reported, Stored):
         """``"a"`` or ``"b"``, whichever is significantly better, or else ``None``.
 
         For the prevalence and the flag rate, of which neither end is better, it is the higher.
+
+        Examples
+        --------
+        >>> from fourfold import Counts, difference
+        >>> a, b = Counts(tp=56, fn=14), Counts(tp=48, fn=32)
+        >>> difference(a, b, metric="recall").winner
+        'a'
         """
         if self.interval.low <= 0 <= self.interval.high:
             return None
@@ -84,10 +117,25 @@ class Comparison(Reported, Stored):
         return "a" if (self.interval.low < 0) == lower_wins else "b"
 
     def to_dict(self) -> dict[str, Any]:
-        """The result as flat, strict JSON."""
+        """The result as flat, strict JSON.
+
+        Returns
+        -------
+        dict
+            The values, the ends of the interval as ``low`` and ``high``, the methods, and how the
+            cases were drawn.
+
+        Examples
+        --------
+        >>> from fourfold import Counts, difference
+        >>> a, b = Counts(tp=56, fn=14, fp=9), Counts(tp=48, fn=32, fp=7)
+        >>> difference(a, b, metric="recall").to_dict()["method"]
+        "Newcombe's method"
+        """
         names = ("metric", "positive", "a", "b", "difference", "p_value", "confidence", "winner")
         values = {name: getattr(self, name) for name in names}
         values |= self.interval._asdict() | dict(self.options) | self.sampling.to_dict()
+        values |= {"method": self.method, "interval_method": self.interval.method or None}
         return {name: jsonable(value) for name, value in values.items()}
 
     _report = reports.of_comparison
@@ -109,17 +157,53 @@ def compare(
     groups: Values | None = None,
     **options: float,
 ) -> Comparison:
-    """Test two models on the same cases, pair by pair. ``metric`` is required, and is one of:
+    """Test whether two models differ, on the same cases.
 
-    - a metric of :class:`Counts`, for the class ``positive`` against the rest, or for rows of
-      items. ``"fbeta"`` and ``"cost"`` take their own arguments too;
-    - ``"accuracy"`` or, with no ``positive``, ``"kappa"`` or ``"mcc"``, of the whole matrix;
-    - an average such as ``"macro.f1"`` or ``"by_row.recall"``, over all the classes or those in
-      ``only``. Rows may be label sets, or items if ``label`` gives each its class;
-    - ``"average_precision"`` or ``"roc_auc"``, for which the models' columns are scores.
+    Parameters
+    ----------
+    actual : array_like
+        The true label of each case. Rows may also be label sets, or items.
+    predicted_a, predicted_b : array_like
+        Each model's predictions or, for an area under a curve, its scores.
+    metric : str
+        Required. It is one of these:
 
-    The other options are those of :meth:`Confusion.from_labels`.
+        - a metric of :class:`Counts`, for the class ``positive`` against the rest, or for items;
+        - ``"accuracy"`` or, with no ``positive``, ``"kappa"`` or ``"mcc"``, of the whole matrix;
+        - an average such as ``"macro.f1"`` or ``"by_row.recall"``;
+        - ``"average_precision"`` or ``"roc_auc"``.
+    positive : label, optional
+        The class that the models look for.
+    only : list of labels, optional
+        The classes that an average is taken over. By default, it is taken over all of them.
+    labels : list of labels, optional
+        Every class, as in :meth:`Confusion.from_labels`.
+    label : callable, optional
+        For rows of items, a function that gives an item's class.
+    confidence : float, optional
+        The confidence level of the interval, which also decides what is significant.
+    times, weights, groups : array_like, optional
+        How the cases were drawn, as in :meth:`Counts.from_labels`.
+    **options
+        The arguments of ``"fbeta"`` or ``"cost"``.
 
+    Returns
+    -------
+    Comparison
+
+    See Also
+    --------
+    difference : The same for two results on different cases.
+
+    Notes
+    -----
+    The test is paired, so the luck of the test set cancels. Accuracy, recall and specificity of
+    independent cases get the exact McNemar test, and ROC AUC gets DeLong's test. Other metrics get
+    the jackknife or, if the models seldom disagree, an exact permutation test. The result's
+    ``method`` names the test that was used.
+
+    Examples
+    --------
     >>> from fourfold import compare
     >>> rows = [1, 1, 1], [1, 1, 0], [1, 0, 1]
     >>> result = compare(*rows, metric="recall", times=[139, 16, 6])
@@ -142,41 +226,92 @@ def compare(
         raise TypeError("label= gives each item its class, and these are no items; leave it out")
     if labels is not None and metric in AREAS:
         raise TypeError(f"{metric} takes no labels=; name the class of the scores as positive=")
-    picked: Labels = ()
-    if metric in AREAS:
-        positive, sampling, (a, b) = _areas(metric, rows, positive)
-    else:
-        if holds_several(rows.actual):
-            tallies = _count_sets(metric, rows, label, positive, only)
-        else:
-            tallies, positive = _count_labels(metric, rows, positive)
-        positive = _scored_class(metric, tallies[0], plain(positive))
-        if only is not None:
-            picked = known_classes(tallies[0], only, "only")
-            tallies = [tally.only(picked) for tally in tallies]
-        sampling = tallies[0].sampling
-        a, b = (_estimate(metric, options, tally, positive) for tally in tallies)
-    sampling.require_sample("a comparison")
-    if math.isnan(a.value - b.value):
-        raise ValueError(
-            f"{metric} is undefined for predicted_{'a' if math.isnan(a.value) else 'b'} on these "
-            "cases; print that model's own report for the reason, or compare another metric"
-        )
-    interval, p_value, method, tested = a.against(b, confidence)
-    tiny = _tiny_classes(a, b, confidence) if p_value >= 1 - confidence else []
     cases = len(rows.actual) if rows.times is None else int(rows.times.sum())
-    found = metric, positive, a.value, b.value, interval, p_value, confidence, method, cases
-    return Comparison(*found, tuple(options.items()), tuple(picked), sampling, tuple(tiny), tested)
+    if metric in AREAS:
+        real, positive, _ = read_truth(rows, positive)
+        sample = Sample.of_each_row(rows, [real, *map(read_scores, rows.models)])
+        return compare_scores(metric, sample, positive=positive, confidence=confidence, cases=cases)
+    if holds_several(rows.actual):
+        tallies = _count_sets(metric, rows, label, positive, only)
+    else:
+        tallies, positive = _count_labels(metric, rows, positive)
+    return compare_tallies(
+        metric,
+        tallies,
+        positive=_scored_class(metric, tallies[0], plain(positive)),
+        only=() if only is None else known_classes(tallies[0], only, "only"),
+        options=options,
+        confidence=confidence,
+        cases=cases,
+    )
 
 
-def _areas(metric: str, rows: Rows, positive: Label) -> tuple[Label, Sampling, list[Estimate]]:
-    """The positive class, how the rows were drawn, and each model's area."""
-    real, positive, _ = read_truth(rows, positive)
-    sample = Sample.of_each_row(rows, [real, *map(read_scores, rows.models)])
+def compare_scores(
+    metric: str, sample: Sample, *, positive: Label, confidence: float, cases: int
+) -> Comparison:
+    """From a sample in which a line's outcome is its truth and its score from each model."""
     sample = sample.select(sample.amounts > 0)
     real, *scores = sample.outcomes
-    ranks = (np.unique(-column, return_inverse=True)[1] for column in scores)
-    return positive, sample.sampling, [AREAS[metric](sample.with_outcomes(r, real)) for r in ranks]
+    areas = []
+    for column in scores:
+        distinct, rank = np.unique(-column, return_inverse=True)
+        areas.append(AREAS[metric](sample.with_outcomes(rank, real), bool(distinct[-1] == np.inf)))
+    return _compared(metric, areas, sample.sampling, positive, confidence, cases)
+
+
+def compare_tallies(
+    metric: str,
+    tallies: Sequence[Tally],
+    *,
+    positive: Label,
+    only: Labels,
+    options: dict[str, float],
+    confidence: float,
+    cases: int,
+) -> Comparison:
+    """From each model's tally of the same lines. `positive` is None for a metric of all classes."""
+    if only:
+        tallies = [tally.only(only) for tally in tallies]
+    a, b = estimates = [_estimate(metric, options, tally, positive) for tally in tallies]
+    found = _compared(metric, estimates, tallies[0].sampling, positive, confidence, cases)
+    tiny = _tiny_classes(a, b, confidence) if found.p_value >= 1 - confidence else []
+    return replace(
+        found, options=tuple(options.items()), only=tuple(only), tiny_classes=tuple(tiny)
+    )
+
+
+def _compared(
+    metric: str,
+    estimates: Sequence[Estimate],
+    sampling: Sampling,
+    positive: Label,
+    confidence: float,
+    cases: int,
+) -> Comparison:
+    sampling.require_sample("a comparison")
+    is_ratio = metric in METRICS and METRICS[metric].ratio_of
+    for name, side in zip("ab", estimates, strict=True):
+        state = "infinite" if side.value > 0 else rounded(side.value, 0)
+        if math.isnan(side.value) or (is_ratio and side.value in (0, math.inf)):
+            raise ValueError(
+                f"{metric} is {state} for predicted_{name} on these cases; "
+                "print that model's own report for the reason, or compare another metric"
+            )
+    a, b = estimates
+    test = a.against(b)
+    return Comparison(
+        metric=metric,
+        positive=positive,
+        a=a.value,
+        b=b.value,
+        interval=test.interval(confidence),
+        p_value=test.p_value,
+        confidence=confidence,
+        method=test.method,
+        cases=cases,
+        sampling=sampling,
+        tested=test.tested,
+    )
 
 
 def _count_labels(metric: str, rows: Rows, positive: Label) -> tuple[list[Tally], Label]:
@@ -229,84 +364,10 @@ def _tiny_classes(a: Estimate, b: Estimate, confidence: float) -> list[Label]:
     """The classes with a handful of cases, if they are all that stands in the way of a verdict."""
     if not (isinstance(a, Macro) and isinstance(b, Macro)):
         return []
-    is_tiny = (class_sizes(a.tally) < TINY_CLASS) & (a.shares + b.shares > 0)
+    is_tiny = (class_sizes(a.tally) < ENOUGH_FOR_A_CELL) & (a.shares + b.shares > 0)
     tiny, others = (list(compress(a.tally.labels, mask)) for mask in (is_tiny, ~is_tiny))
     if not (tiny and others):
         return []
     a, b = (type(side)(side.metric, side.tally.only(others)) for side in (a, b))
     is_defined = not math.isnan(a.value - b.value)
-    return tiny if is_defined and a.against(b, confidence)[1] < 1 - confidence else []
-
-
-def difference(
-    a: Result, b: Result, *, metric: str, confidence: float = 0.95, **options: float
-) -> Comparison:
-    """Compare two results on different cases, such as two segments, months or sites.
-
-    ``metric`` is any name that their ``interval`` takes. Newcombe's method combines the two
-    intervals, and so allows for each result's weights and groups. No case or group may be in both
-    results: for two models on the same cases, use :func:`compare`.
-
-    >>> from fourfold import Counts, difference
-    >>> women, men = Counts(tp=56, fn=14, fp=9), Counts(tp=48, fn=32, fp=7)
-    >>> gap = difference(women, men, metric="recall")
-    >>> f"{gap.interval:.2f}", gap.winner
-    ('0.05 to 0.33', 'a')
-    """
-    refuse_options(metric, options)
-    first, second = (_value(*side, metric, options) for side in (("a", a), ("b", b)))
-    sizes = (getattr(result, "total", math.nan) for result in (a, b))
-    if metric == "cost" and not math.isclose(*sizes):
-        raise ValueError(
-            "a total cost grows with the number of cases, and a and b are not known to have "
-            "equally many; compare 'false_positive_rate' and 'false_negative_rate' instead"
-        )
-
-    @cache
-    def interval_at(level: float) -> Interval:
-        (low_a, high_a), (low_b, high_b) = (x.interval(metric, level, **options) for x in (a, b))
-        fall = math.hypot(first - low_a, high_b - second)
-        rise = math.hypot(high_a - first, second - low_b)
-        return Interval(first - second - fall, first - second + rise)
-
-    positives = {getattr(result, "positive", None) for result in (a, b)}
-    positive = positives.pop() if len(positives) == 1 else None
-    groups = sum(result.sampling.groups or 0 for result in (a, b)) or None
-    sampling = Sampling(a.sampling.weighted or b.sampling.weighted, groups, unit=a.sampling.unit)
-    interval, p_value = interval_at(confidence), _p_value(interval_at, confidence)
-    found = metric, positive, first, second, interval, p_value, confidence, "Newcombe's method"
-    return Comparison(*found, cases=None, options=tuple(options.items()), sampling=sampling)
-
-
-def _value(name: str, result: Result, metric: str, options: dict[str, float]) -> float:
-    if not isinstance(result, Result):
-        raise TypeError(
-            f"{name} must be a Counts, Confusion, PerClass or Sweep, not {type(result).__name__}; "
-            "count each sample first, as with Counts.from_labels"
-        )
-    result.interval(metric, **options)  # refuses a name or a sample that has no interval
-    value = attrgetter(metric)(result)
-    value = value(**options) if metric in FAMILIES else value
-    if not math.isfinite(value):
-        raise ValueError(
-            f"{metric} is {'undefined' if math.isnan(value) else 'infinite'} for {name}; print "
-            "that result to see why, and collect more cases or compare another metric"
-        )
-    return float(value)
-
-
-def _p_value(interval_at: Callable[[float], Interval], confidence: float) -> float:
-    """One minus the confidence level at which the interval just touches zero."""
-    from scipy.optimize import brentq
-
-    asked = z_score(confidence)
-
-    def clearance(z: float) -> float:  # nearly linear in z, so the search takes few steps
-        low, high = interval_at(confidence if z == asked else math.erf(z / math.sqrt(2)))
-        return max(low, -high, -1e300)
-
-    is_significant = clearance(asked) > 0
-    z = max(MOST_Z, asked) if is_significant else LEAST_Z
-    if (clearance(z) > 0) != is_significant:
-        z = brentq(clearance, asked, z, xtol=1e-9)
-    return 1.0 if z == LEAST_Z else math.erfc(z / math.sqrt(2))
+    return tiny if is_defined and a.against(b).p_value < 1 - confidence else []

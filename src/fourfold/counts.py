@@ -20,8 +20,9 @@ from .result import Result
 from .sample import Batches, Sample, Sampling
 from .show import reports
 from .show.layout import Blocks, counted, jsonable
-from .stats.exact import Interval, interval_of
-from .stats.intervals import Ends, class_ends, ends, ends_at, moved
+from .stats.estimates import Estimate, OfOneClass
+from .stats.exact import Ends, Interval, interval_of
+from .stats.intervals import at_prevalence, class_ends, ends, ends_at, moved
 from .tally import Tally
 
 Group = Side  # its name in the pickles of release 0.1
@@ -53,8 +54,10 @@ class Origin:
             return class_ends(metric, self.tally, confidence)
         tally, position = self.among
         if (metric, confidence) not in tally.memo:
-            tally.memo[metric, confidence] = np.array(class_ends(metric, tally, confidence))
-        return tuple(tally.memo[metric, confidence][:, position])
+            tally.memo[metric, confidence] = np.broadcast_arrays(
+                *class_ends(metric, tally, confidence)
+            )
+        return Ends(*(column[position].item() for column in tally.memo[metric, confidence]))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Origin, (self.counts, self.batches)
@@ -398,7 +401,7 @@ class Counts(Formulas[float], Result):
         self.sampling.require_sample("an interval")
         if metric in BY_ROW:
             refuse_options(metric, options)
-            return estimate(metric, self._items).interval(confidence)
+            return self._estimate(metric).interval(confidence)
         record = find_metric(metric, options)
         return interval_of(record.of(self), self._ends(record, confidence))
 
@@ -406,6 +409,15 @@ class Counts(Formulas[float], Result):
         return (
             self.origin.ends(metric, confidence) if self.origin else ends(metric, self, confidence)
         )
+
+    def _estimate(self, metric: str, **options: float) -> Estimate:
+        if metric in BY_ROW:
+            return estimate(metric, self._items)
+        return self._estimate_of(find_metric(metric, options))
+
+    def _estimate_of(self, metric: Metric) -> Estimate:
+        origin = self.origin or Origin(self, self._batches())
+        return OfOneClass(metric, origin.tally)
 
     def to_dict(self) -> dict[str, Any]:
         """The counts, the metrics and their confidence intervals as one flat record.
@@ -496,6 +508,9 @@ class Rescaled(Counts):
 
     def _ends(self, metric: Metric, confidence: float) -> Ends:
         return ends_at(self.prevalence, metric, lambda m: self.measured._ends(m, confidence))
+
+    def _estimate_of(self, metric: Metric) -> Estimate:
+        return self.measured._estimate_of(at_prevalence(metric, self.prevalence))
 
     def at_prevalence(self, prevalence: float) -> Counts:
         return self.measured.at_prevalence(prevalence)

@@ -14,11 +14,12 @@ from .names import known_metric
 from .read.classes import Side, in_order, read_class_list
 from .read.rows import read_rows
 from .read.suspects import by_spelling, joined_spellings
-from .read.values import Array, Label, Values, listing, plain, suggestion
+from .read.values import Array, Label, Values, listing, plain, proportion, suggestion
 from .result import Result
 from .sample import Batches, Sampling
 from .show import reports
 from .show.layout import Blocks, jsonable
+from .stats.estimates import Estimate
 from .stats.exact import Interval
 from .stats.intervals import class_ends
 from .tally import Tally
@@ -209,7 +210,9 @@ class PerClass(Result):
         cells = {cell: getattr(tally.cells, cell)[i].item() for cell in CELLS}
         counts = Counts(**cells, positive=label, negative=Side.REST, reweighted=self.reweighted)
         if self.sampling.weighted or self.sampling.groups is not None:
-            return Origin(counts, lambda: tally.only([label]).pooled(), (tally, i)).attached()
+            # Weighted rows of items are merged when stored, so one class always starts from that.
+            among = None if tally.of_items and self.reweighted else (tally, i)
+            return Origin(counts, lambda: tally.of_class(i), among).attached()
         return counts
 
     def __iter__(self) -> Iterator[Label]:
@@ -407,9 +410,12 @@ class PerClass(Result):
         >>> print(f"{pets.interval('micro.recall'):.2f}")
         0.72 to 0.87
         """
+        return self._estimate(metric).interval(proportion("confidence", confidence))
+
+    def _estimate(self, metric: str, **options: float) -> Estimate:
         known_metric(metric, self._summaries)
         self.sampling.require_sample("an interval")
-        return estimate(metric, self._tally_with_rows()).interval(confidence)
+        return estimate(metric, self._tally_with_rows())
 
     def _interval_if_any(self, metric: str) -> Interval | None:
         return super()._interval_if_any(metric) if self._tally.has_rows else None
@@ -439,7 +445,7 @@ class PerClass(Result):
         columns = {name: getattr(tally.cells, name) for name in (*CELLS, "positives", *AVERAGED)}
         for name in AVERAGED:
             unknown = np.isnan(columns[name]) | bool(self.sampling.obstacle)
-            found = (np.nan,) * 2 if unknown.all() else class_ends(METRICS[name], tally, 0.95)
+            found = (np.nan,) * 2 if unknown.all() else class_ends(METRICS[name], tally, 0.95)[:2]
             for side, end in zip(("low", "high"), found, strict=True):
                 columns[f"{name}_{side}"] = np.where(unknown, np.nan, end)
         rows = zip(self.labels, *(column.tolist() for column in columns.values()), strict=True)

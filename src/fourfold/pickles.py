@@ -24,8 +24,8 @@ def upgraded(owner: object, state: State) -> State:
     match owner:
         case Counts():
             return _counts(state)
-        case Comparison():
-            return state | {"interval": Interval(*state["interval"])}  # once a plain tuple
+        case Comparison() if type(state["interval"]) is tuple:
+            return state | {"interval": Interval(*state["interval"])}
         case Sweep():
             return _sweep(state)
         case PerClass():

@@ -7,6 +7,7 @@ from typing import Any, Literal, Self
 from .names import HasMetrics
 from .sample import Sampling
 from .show.layout import Reported, jsonable
+from .stats.estimates import Estimate
 from .stats.exact import Interval
 from .stored import Stored
 
@@ -23,6 +24,10 @@ class Result(Reported, HasMetrics, Stored):
 
     __radd__ = __add__
 
+    def _estimate(self, metric: str, **options: float) -> Estimate:
+        """A metric, with each cluster's influence on it."""
+        raise NotImplementedError
+
     def _interval_if_any(self, metric: str) -> Interval | None:
         return None if self.sampling.obstacle else self.interval(metric)
 
@@ -37,3 +42,7 @@ class Result(Reported, HasMetrics, Stored):
 
 def interval_if_any(result: Result, metric: str) -> Interval | None:
     return result._interval_if_any(metric)
+
+
+def estimate_of(result: Result, metric: str, **options: float) -> Estimate:
+    return result._estimate(metric, **options)

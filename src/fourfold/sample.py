@@ -13,7 +13,7 @@ from .read.labels import Column, Columns
 from .read.rows import Rows
 from .read.values import Array, Labels, chunks
 
-FEWEST_GROUPS = 10
+FEWEST_GROUPS = 3
 MOST_DENSE_CELLS = 1 << 20
 MOST_WAITING = 64
 

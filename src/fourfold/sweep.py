@@ -9,7 +9,7 @@ import numpy as np
 
 from .counting import read_truth
 from .counts import Counts, Origin, in_cells
-from .formulas import CELLS, METRICS, Formulas, Metric, price, ratio
+from .formulas import CELLS, METRICS, Formulas, Metric, price
 from .names import known_metric
 from .ranking import Ranking
 from .read.classes import shared_classes
@@ -20,7 +20,7 @@ from .result import Result
 from .sample import Batches, Sampling
 from .show import reports
 from .show.layout import Reported, jsonable
-from .stats.areas import AREAS
+from .stats.areas import AREAS, Area
 from .stats.exact import Interval
 from .stats.guarantees import Share, highest_guarantee, precision_rows, recall_rows
 
@@ -283,9 +283,8 @@ class Sweep(Formulas[Array], Result):
         >>> round(sweep.average_precision, 3)
         0.833
         """
-        found, positives = self.tp[-1].item(), self._ranking.tp[-1].item()
-        among_scored = AREAS["average_precision"].of(self.tp, self.fp) if found else 0
-        return float(among_scored * ratio(found, positives))
+        ranking = self._ranking
+        return AREAS["average_precision"].of(ranking.tp, ranking.fp, ranking.has_unscored)
 
     @property
     def roc_auc(self) -> float:
@@ -343,14 +342,17 @@ class Sweep(Formulas[Array], Result):
         >>> actual = rng.random(5000) < 0.3
         >>> sweep = Sweep.from_scores(actual, rng.normal(3 * actual).round(2))
         >>> print(f"{sweep.interval('roc_auc'):.3f}")
-        0.980 to 0.987
+        0.981 to 0.987
         """
-        area = AREAS[known_metric(metric, list(AREAS))]
+        return self._estimate(metric).interval(proportion("confidence", confidence))
+
+    def _estimate(self, metric: str, **options: float) -> Area:
+        known_metric(metric, list(AREAS))
         self.sampling.require_sample("an interval")
         sample = self._ranking.sample
         if self.sampling == Sampling(weighted=True) and len(sample) >= len(self.thresholds):
             sample = sample.merged()  # so that ties count alike, however the rows were batched
-        return area(sample).interval(proportion("confidence", confidence))
+        return AREAS[metric](sample, self._ranking.has_unscored)
 
     def at(self, threshold: float) -> Counts:
         """The counts for ``scores >= threshold``.
@@ -544,6 +546,8 @@ class Sweep(Formulas[Array], Result):
         level = f"{100 * confidence:g}% confidence"
         goal = f"a true {metric.title} of at least {target:g}, with {level}"
         if target < 1 and (row := max(search(target), default=None)) is not None:
+            if tested.is_safeguarded(row):
+                goal += ", allowing for the least design effect"
             return Choice(self.thresholds[row].item(), self._row(row), goal)
         advice = f"label more {'groups' if self.sampling.groups else 'cases'}, or improve the model"
         if metric.name == "recall" and (lost := self.fn[-1]):

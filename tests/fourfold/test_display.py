@@ -61,7 +61,7 @@ def test_a_report_on_items():
         "2 rows with only false alarms; all three leave out 1 row with nothing there and nothing "
         "predicted.",
         "Each confidence interval (CI) allows for clustering within 12 rows. "
-        "Method: Wilson with a design effect; jackknife for averages.",
+        "Method: Wilson with a design effect.",
     ]
 
 
@@ -79,7 +79,8 @@ def test_a_report_on_some_classes_of_grouped_rows():
         "count as 0; to leave the class out, use only() or without().",
         "Left out: 'O'. Every miss and false alarm of the other classes still counts.",
         "Each confidence interval (CI) allows for clustering within 12 groups. "
-        "Method: Wilson with a design effect; jackknife for averages.",
+        "Method: Wilson with a design effect; for weighted F1, Wilson with a design effect, "
+        "widened for small classes.",
     ]
 
 
@@ -91,7 +92,8 @@ def test_a_report_on_weighted_rows():
         "recall 0.29 ~ 1 of 3.50 positives were found F1 0.36 ~ harmonic mean of the two above "
         "accuracy 0.76 ~ 11 of 14.50 cases were correct",
         "The cases are weighted. Each confidence interval (CI) assumes independent cases. "
-        "Method: gamma (Wilson where weights are equal).",
+        "Method: gamma intervals, allowing for an unseen case; for precision, Wilson with a "
+        "design effect.",
     ]
 
 
@@ -101,8 +103,7 @@ def test_a_report_on_too_few_groups():
         "3 cases, 2 of them positive, with 2 different scores.",
         "value average precision 0.83 guessing gives about 0.67 "
         "ROC AUC 0.75 guessing gives about 0.50",
-        "There are no confidence intervals, which need at least 10 groups: this sample has "
-        "1 group.",
+        "There are no confidence intervals, which need at least 3 groups: this sample has 1 group.",
     ]
 
 
@@ -164,11 +165,16 @@ def test_a_comparison_says_how_many_cases_its_test_used():
 
 
 def test_each_report_names_its_method():
-    actual, scores = np.arange(40) % 2, np.arange(40) % 7
-    assert "DeLong" in words(Sweep.from_scores(actual, scores))[-1]
-    assert "delta method for averages" in words(Confusion.from_labels(actual, scores % 2))[-1]
+    actual, scores = np.arange(200) % 2, np.arange(200) % 7
+    few = words(Sweep.from_scores(actual[:40], scores[:40]))[-1]
+    assert "for ROC AUC, Newcombe's score method" in few
+    assert "for ROC AUC, DeLong" in words(Sweep.from_scores(actual, scores))[-1]
+    assert (
+        "for macro averages, weighted precision and weighted F1, delta method"
+        in words(Confusion.from_labels(actual, scores % 2))[-1]
+    )
     assert "DeLong's test" in str(compare(actual, scores, -scores, metric="roc_auc"))
-    assert "logit interval" in words(Counts(tp=9, fp=2, fn=3, tn=40).at_prevalence(0.01))[-1]
+    assert "logit interval" in words(Counts(tp=9, fp=2, fn=3, tn=40).at_prevalence(0.01))[-2]
 
 
 def test_a_chosen_threshold_is_optimistic_in_its_report_and_its_record():

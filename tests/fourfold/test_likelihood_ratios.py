@@ -14,7 +14,7 @@ from scipy.special import expit, logit
 from sklearn.metrics import class_likelihood_ratios
 from statsmodels.stats.proportion import confint_proportions_2indep
 
-from fourfold import Counts, Sweep
+from fourfold import Counts, Sweep, compare
 
 SOME = st.integers(1, 400)
 TRIAL = Counts(tp=76, fn=63, fp=23, tn=141)
@@ -132,3 +132,46 @@ def test_intervals_at_another_prevalence_cover_the_truth():
     for name in names:
         low, high = np.array([study.interval(name) for study in studies]).T
         assert 0.91 < np.mean((low <= getattr(truth, name)) & (getattr(truth, name) <= high)) < 0.99
+
+
+@given(st.integers(1, 60), st.integers(0, 60), st.integers(2, 500))
+def test_a_first_false_positive_lowers_the_lower_end(tp, fn, negatives):
+    none, one = (
+        Counts(tp=tp, fn=fn, fp=fp, tn=negatives - fp).interval(RATIOS[0]) for fp in (0, 1)
+    )
+    assert none.low > one.low
+    assert none.method == "MOVER"
+
+
+def test_an_empty_cell_has_donner_and_zous_interval():
+    first, second = (
+        stats.binomtest(*x).proportion_ci(method="wilson") for x in ((40, 40), (6, 50))
+    )
+    p, q = 1, 6 / 50
+    room = second.high * (2 * q - second.high)
+    low = (p * q - ((p * q) ** 2 - first.low * (2 * p - first.low) * room) ** 0.5) / room
+    assert Counts(tp=40, fn=0, fp=6, tn=44).interval(RATIOS[0]).low == pytest.approx(low)
+
+
+@pytest.mark.parametrize("name", RATIOS)
+def test_two_tests_likelihood_ratios_are_compared_on_the_log_scale(name):
+    rng = np.random.default_rng(0)
+    actual, noise = rng.random(2000) < 0.3, rng.normal(size=(3, 2000))
+    a, b = (
+        skill * actual + noise[0] + own > 1 for skill, own in zip((2.2, 2), noise[1:], strict=True)
+    )
+    found = compare(actual, a, b, metric=name)
+    # The variance of the log of a ratio of paired proportions, for each class (Pepe 2003).
+    variance = 0
+    for side in (actual, ~actual):
+        x, y = (flags[side] == (name == RATIOS[0]) for flags in (a, b))
+        variance += np.sum(x != y) / x.sum() / y.sum()
+    expected = 2 * stats.norm.sf(abs(math.log(found.a / found.b)) / variance**0.5)
+    assert found.p_value == pytest.approx(expected, rel=0.01)
+    assert found.a == getattr(Counts.from_labels(actual, a), name)
+    picks = rng.integers(2000, size=(400, 2000))
+    ratios = [[getattr(Counts.from_labels(actual[i], x[i]), name) for x in (a, b)] for i in picks]
+    width = np.ptp(np.quantile(np.subtract(*np.transpose(ratios)), [0.025, 0.975]))
+    assert np.ptp(found.interval) == pytest.approx(width, rel=0.15)
+    with pytest.raises(ValueError, match="for predicted_b on these cases"):
+        compare(actual, a, actual, metric=name)

@@ -10,11 +10,10 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy import stats
+from scipy import special, stats
 from sklearn import metrics
 
 from fourfold import Confusion, Counts, PerClass, Sweep, compare
-from fourfold.stats.intervals import design_effect
 
 Z = stats.norm.ppf(0.975)
 DRAWN = [("groups",), ("weights",), ("groups", "weights")]
@@ -63,10 +62,74 @@ def test_roc_auc_has_delongs_interval_and_test(positives, negatives):
     assert result.p_value == pytest.approx(2 * stats.norm.sf(abs(gap) / error), rel=1e-9)
 
 
-def test_a_perfect_ranking_has_the_rule_of_three_as_its_floor():
-    actual = np.arange(10_100) < 100
-    low, high = Sweep.from_scores(actual, 1 * actual).interval("roc_auc")
-    assert (low, high) == pytest.approx((100 / 103, 1), abs=1e-4)
+def obuchowski_error(actual, groups, first, second=(0, 0)):
+    """From each case's placement under one model, or from their differences under two."""
+    positives, negatives = (np.subtract(a, b) for a, b in zip(first, second, strict=True))
+    area, clusters = positives.mean(), groups.max() + 1
+    sides = (positives, groups[actual == 1]), (negatives, groups[actual == 0])
+    v10, v01 = (np.bincount(ids, x - area, clusters) for x, ids in sides)
+    with_10, with_01 = (len(set(ids)) for _, ids in sides)
+    m, n = len(positives), len(negatives)
+    s10, s01 = with_10 / (with_10 - 1) / m * v10 @ v10, with_01 / (with_01 - 1) / n * v01 @ v01
+    s11 = clusters / (clusters - 1) * v10 @ v01
+    return math.sqrt(s10 / m + s01 / n + 2 * s11 / m / n)
+
+
+@pytest.mark.parametrize("hospitals", [3, 12, 50])
+def test_clustered_roc_auc_has_obuchowskis_interval_and_test(hospitals):
+    rng, groups = np.random.default_rng(0), np.arange(3000) % hospitals
+    actual = 1 * ((rng.random(3000) < 0.3) & ((groups > 0) | (hospitals == 3)))
+    a, b = scores_of(1.6 * actual), scores_of(1.3 * actual, 1)
+    first, second = placements(actual, a), placements(actual, b)
+    student = stats.t(len(set(groups[actual == 1])) - 1)
+    area, error = first[0].mean(), obuchowski_error(actual, groups, first)
+    interval = Sweep.from_scores(actual, a, groups=groups).interval("roc_auc")
+    assert interval == pytest.approx(area + error * student.ppf([0.025, 0.975]), abs=1e-12)
+    gap, error = area - second[0].mean(), obuchowski_error(actual, groups, first, second)
+    result = compare(actual, a, b, metric="roc_auc", groups=groups)
+    assert result.p_value == pytest.approx(2 * student.sf(abs(gap) / error), rel=1e-9)
+    assert result.method == "Obuchowski's clustered DeLong test"
+    same = compare(actual, a, a, metric="roc_auc", groups=groups)
+    assert (same.p_value, same.interval) == (1, (0, 0))
+
+
+def test_a_high_roc_auc_has_delongs_test_and_his_interval_on_the_logit_scale():
+    actual = np.repeat([1, 0], [100, 900])
+    a, b = scores_of(3.3 * actual), scores_of(2.8 * actual, 1)
+    first, second = placements(actual, a), placements(actual, b)
+    area = first[0].mean()
+    margin = Z * delong_error(*first) / area / (1 - area)
+    interval = Sweep.from_scores(actual, a).interval("roc_auc")
+    assert interval == pytest.approx(special.expit(special.logit(area) + margin * np.r_[-1, 1]))
+    assert interval.method == "DeLong, on the logit scale"
+    error = delong_error(first[0] - second[0], first[1] - second[1])
+    expected = 2 * stats.norm.sf(abs(area - second[0].mean()) / error)
+    assert compare(actual, a, b, metric="roc_auc").p_value == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("apart", [1, 9])
+def test_the_roc_auc_of_few_cases_has_newcombes_score_interval(apart):
+    actual = np.repeat([1, 0], [12, 40])
+    sweep = Sweep.from_scores(actual, scores_of(apart * actual))
+    interval = sweep.interval("roc_auc")
+    assert interval.method == "Newcombe's score method"
+    assert interval.low < sweep.roc_auc <= interval.high
+    for end in interval:
+        variance = end * (1 - end) * (1 + 25 * ((1 - end) / (2 - end) + end / (1 + end))) / 480
+        assert abs(end - sweep.roc_auc) == pytest.approx(Z * variance**0.5, abs=1e-9)
+
+
+def test_unscored_positives_are_never_found_in_a_comparison_or_an_interval():
+    actual = np.arange(900) % 3 == 0
+    a = np.where(np.arange(900) % 4, scores_of(2 * actual), -np.inf)
+    sweep = Sweep.from_scores(actual, a)
+    result = compare(actual, a, scores_of(2 * actual), metric="average_precision")
+    assert result.a == pytest.approx(sweep.average_precision)
+    picks = np.random.default_rng(0).integers(900, size=(400, 900))
+    resampled = [Sweep.from_scores(actual[i], a[i]).average_precision for i in picks]
+    interval = sweep.interval("average_precision")
+    assert sum(interval) / 2 == pytest.approx(sweep.average_precision)
+    assert error_of(interval) == pytest.approx(np.std(resampled), rel=0.1)
 
 
 def test_average_precision_has_the_error_of_a_bootstrap():
@@ -116,15 +179,27 @@ def test_a_group_for_each_row_changes_nothing():
         assert alone.interval(metric) == pytest.approx(plain.interval(metric))
 
 
-def test_groups_with_no_miss_count_as_one_case_each():
+def test_groups_with_no_miss_show_no_design_effect():
     counts = Counts.from_labels([1] * 200, [1] * 200, groups=np.arange(200) // 10)
-    assert counts.interval("recall") == pytest.approx(Counts(tp=20, fp=0, fn=0).interval("recall"))
+    assert counts.interval("recall") == pytest.approx(Counts(tp=200, fn=0).interval("recall"))
 
 
-@pytest.mark.parametrize("groups", [8, 15, 200])
-def test_the_allowance_for_few_groups_is_students(groups):
-    effect = design_effect(*map(np.array, (1.0, 1e12, 100.0, groups)), z=Z)
-    assert effect**0.5 * Z == pytest.approx(stats.t.ppf(0.975, groups - 1), rel=0.005)
+@pytest.mark.parametrize("groups", [3, 5, 9, 12])
+def test_a_few_groups_have_the_jackknifes_variance_and_students_t(groups):
+    group = np.arange(400 * groups) % groups
+    found = np.random.default_rng(0).random(len(group)) < np.linspace(0.65, 0.8, groups)[group]
+    share, t = found.mean(), stats.t.ppf(0.975, groups - 1)
+    error = stats.sem(np.bincount(group, found) / 400)
+    cases = share * (1 - share) / error**2 * (Z / t) ** 2
+    expected = sm.stats.proportion_confint(share * cases, cases, method="wilson")
+    counts = Counts.from_labels(np.ones(len(group), int), found, groups=group)
+    # The design effect compares with the variance of independent cases whose divisor is n - 1.
+    assert counts.interval("recall") == pytest.approx(expected, rel=1 / len(group))
+
+
+def test_two_groups_give_no_interval():
+    with pytest.raises(ValueError, match="takes 3 of them"):
+        Counts.from_labels([1, 1, 0], [1, 0, 0], groups=[1, 2, 2]).interval("recall")
 
 
 def all_intervals(actual, a, b, **drawn):
@@ -190,7 +265,7 @@ def test_a_heavy_band_with_no_miss_still_leaves_doubt():
     band = np.repeat([0, 1], 500)
     actual, weights = np.arange(1000) < 400, np.where(band, 9900, 100)
     assert Counts.from_labels(actual, band == 0, weights=weights).interval("recall").low < 0.6
-    assert Sweep.from_scores(actual, -band, weights=weights).interval("roc_auc").low < 0.6
+    assert Sweep.from_scores(actual, -band, weights=weights).interval("roc_auc").low < 0.8
     # The second model loses light positives, and may be finding heavy ones.
     fewer = (band == 0) & (np.arange(1000) >= 60)
     assert compare(actual, band == 0, fewer, metric="recall").winner == "a"
@@ -279,7 +354,8 @@ def test_a_tiny_class_that_hides_a_difference_is_named():
     actual = np.arange(2000) % 10
     a, b = (np.where(np.arange(2000) < wrong, (actual + 1) % 10, actual) for wrong in (200, 300))
     assert compare(actual, a, b, metric="macro.f1").winner == "a"
-    columns = [np.append(column, 10) for column in (actual, a, b)]
+    columns = [np.append(column, [10, 10]) for column in (actual, a, b)]
+    columns[1][-1] = columns[2][-2] = 0
     hidden = compare(*columns, metric="macro.f1")
     assert (hidden.winner, hidden.tiny_classes) == (None, (10,))
     assert "only=" in str(hidden)
@@ -338,7 +414,7 @@ def test_a_comparison_has_the_error_of_leaving_out_each_group(metric):
     gaps = [oracle(actual[k], a[k]) - oracle(actual[k], b[k]) for k in kept]
     margin = stats.t.ppf(0.975, 149) * np.sqrt(149 * np.var(gaps))
     low, high = compare(actual, a, b, metric=metric, groups=drawn["groups"]).interval
-    assert margin < (high - low) / 2 < 1.03 * margin
+    assert (high - low) / 2 == pytest.approx(margin)
 
 
 ROW = st.tuples(*[st.sampled_from([0, 0, 1, 2])] * 3, st.sampled_from([0.01, 1, 1, 500]))

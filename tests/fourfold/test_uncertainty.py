@@ -149,6 +149,11 @@ def test_verdict_interval_and_p_value_agree(metric):
             np.where(rng.random(150) < s, actual, rng.integers(3, size=150))
             for s in (0.9, 0.9 - seed / 40)
         )
+        actual[:2], a[:2], b[:2] = (
+            (0, 1),
+            (1, 0),
+            (1, 0),
+        )  # so that no likelihood ratio is 0 or infinite
         result, mirror = (compare(actual, *p, metric=metric, positive=1) for p in [(a, b), (b, a)])
         pick = (lambda m: m[1]) if metric in ONE_CLASS else (lambda m: m)
         values = [attrgetter(metric)(pick(Confusion.from_labels(actual, p))) for p in (a, b)]

@@ -10,9 +10,10 @@ SOURCE = Path(__file__).parents[2] / "src"
 ORDER = """read.values read.columns read.labels read.suspects read.classes
 read.rows read.tables read.sets
 stored names formulas sample tally counting ranking
-stats.exact stats.clusters stats.intervals stats.estimates stats.areas stats.guarantees
+stats.methods stats.exact stats.clusters stats.intervals stats.significance stats.paired
+stats.estimates stats.areas stats.guarantees
 planning averages
-show.layout result show.reports counts perclass confusion sweep comparison pickles
+show.layout result show.reports counts perclass confusion sweep comparison unpaired pickles
 plot.canvas plot.cases plot.curves plot.metrics plot.__init__ __init__"""
 
 

@@ -130,3 +130,9 @@ def test_the_page_gives_values_for_a_few_masks(paste, capsys, size):
     printed = capsys.readouterr().out
     assert f"{dice[1]:.2f}" in printed
     assert "confidence interval" in printed  # how it was made, or why there is none
+
+
+def test_five_masks_have_an_interval():
+    masks = np.random.default_rng(0).integers(2, size=(2, 5, 8, 8))
+    pooled = sum(count_masks(*masks, [0, 1]))[1]
+    assert pooled.interval("f1").low < pooled.f1 < pooled.interval("f1").high

@@ -238,3 +238,9 @@ def test_the_page_gives_values_for_a_few_queries(paste, capsys, size):
     printed = " ".join(capsys.readouterr().out.split())
     assert "by-row precision 0.30" in printed
     assert "confidence interval" in printed  # how it was made, or why there is none
+
+
+def test_four_queries_have_an_interval():
+    top = count_top({q: {0, 1} for q in range(4)}, {q: [q, 1] for q in range(4)}, k=2)
+    interval = top.interval("by_row.precision")
+    assert interval.low < top.by_row.precision == 5 / 8 < interval.high

@@ -12,7 +12,7 @@ from ..averages import AVERAGED, BY_ROW, KINDS
 from ..formulas import CELLS, METRICS, Cells, Metric, fbeta
 from ..read.classes import Side
 from ..read.values import Array, listing
-from ..result import interval_if_any
+from ..result import Result, interval_if_any
 from ..sample import FEWEST_GROUPS, Sample, Sampling
 from ..stats.areas import AREAS, Area, RocAuc
 from ..stats.exact import Interval
@@ -21,6 +21,8 @@ from .layout import Blocks, Table, amount, counted, label_text, rounded
 
 if TYPE_CHECKING:
     from .. import Choice, Comparison, Confusion, Counts, PerClass, Sweep
+
+Methods = dict[str, list[str]]  # what each method gave an interval for
 
 MOST_IN_MATRIX = 12
 MOST_LISTED = 25
@@ -68,13 +70,20 @@ def _estimate(value: float, interval: Interval | None) -> tuple[str, str]:
     return middle, f"{low} to {high}"
 
 
-def _metrics(result: Counts | Sweep, notes: dict[str, str]) -> Table:
+def _metrics(result: Counts | Sweep, notes: dict[str, str], used: Methods) -> Table:
     """A row for each metric that has a note, with its value and any interval."""
     rows = [["", "value", "" if result.sampling.obstacle else "95% CI", ""]]
     for metric, note in notes.items():
-        estimate = _estimate(attrgetter(metric)(result), interval_if_any(result, metric))
-        rows.append([metric_name(metric), *estimate, note])
+        rows.append([metric_name(metric), *_measured(result, metric, used), note])
     return Table("metrics", rows, "<<<<")
+
+
+def _measured(result: Result, metric: str, used: Methods, name: str = "") -> tuple[str, str]:
+    """A value and any interval as text. The interval's method is entered in `used`."""
+    interval = interval_if_any(result, metric)
+    if interval is not None and interval.method:
+        used.setdefault(interval.method, []).append(name or metric_name(metric))
+    return _estimate(attrgetter(metric)(result), interval)
 
 
 def _drawn(sampling: Sampling, method: str = "") -> str:
@@ -98,12 +107,21 @@ def _drawn(sampling: Sampling, method: str = "") -> str:
     return f"{each} allows for clustering within {groups}.{method}"
 
 
-def _method(sampling: Sampling, averages: bool) -> str:
-    """For counts and, if the report has any, for means over classes or rows."""
-    is_clustered = sampling.groups is not None
-    method = "gamma (Wilson where weights are equal)" if sampling.weighted else "Wilson"
-    of_averages = f"; {'jackknife' if is_clustered else 'delta method'} for averages"
-    return method + " with a design effect" * is_clustered + of_averages * averages
+def _methods(used: Methods) -> str:
+    """Each method with the intervals that it gave. The commonest needs no list."""
+    if len(used) < 2:
+        return "".join(used)
+    commonest = max(used, key=lambda method: len(used[method]))
+    clauses = []
+    for method, names in used.items():
+        if method != commonest:
+            for kind in map(metric_name, (*KINDS, "by_row")):
+                whole = [f"{kind} {metric_name(name)}" for name in AVERAGED]
+                if set(whole) <= set(names):
+                    names = [f"{kind} averages" if name in whole else name for name in names]
+            *others, last = dict.fromkeys(names)
+            clauses.append(f"for {', '.join(others)}{' and ' * bool(others)}{last}, {method}")
+    return "; ".join([commonest, *clauses])
 
 
 def unknown_cells(metric: Metric, counts: Counts) -> list[str]:
@@ -140,8 +158,9 @@ def of_counts(counts: Counts, items: Sample | None = None) -> Blocks:
     heading = _positive_line(counts)
     if lacks_only_tn and counts.positive is None:
         heading = "Positive class: the things to find. There are no true negatives."
-    tables = Table("matrix", matrix, "<>>", marks), _metrics(counts, notes)
-    drawn = _drawn(counts.sampling, _method(counts.sampling, averages=items is not None))
+    used: Methods = {}
+    tables = Table("matrix", matrix, "<>>", marks), _metrics(counts, notes, used)
+    drawn = _drawn(counts.sampling, _methods(used))
     return [heading, *tables, *([] if items is None else _row_notes(items)), drawn]
 
 
@@ -156,11 +175,11 @@ def if_nothing_cleared(counts: Counts) -> Iterator[str]:
 
 def of_rescaling(prevalence: float) -> str:
     known = f"a prevalence of {100 * prevalence:.4g}%, taken as known"
-    return f"The counts are rescaled to {known}. Precision has the logit interval."
+    return f"The counts are rescaled to {known}."
 
 
-def _cell(result: Counts | PerClass, metric: str) -> str:
-    middle, ends = _estimate(attrgetter(metric)(result), interval_if_any(result, metric))
+def _cell(result: Counts | PerClass, metric: str, used: Methods, name: str = "") -> str:
+    middle, ends = _measured(result, metric, used, name)
     return f"{middle} ({ends.replace(' to ', '-')})" if ends else middle
 
 
@@ -179,20 +198,23 @@ def of_classes(result: PerClass, tally: Tally, matrix: Confusion | None = None) 
         diagonal = {(i, i): "tp" for i in range(1, len(table))}
         blocks.append(Table("matrix", table, "<" + ">" * len(names), diagonal))
 
+    used: Methods = {}
     header = list(map(metric_name, AVERAGED))
     rows = [["weakest" if many else "class", *header, "cases"]]
     for label in result.weakest() if many else result:
         counts = result[label]
-        cells = [_cell(counts, name) for name in AVERAGED]
+        cells = [_cell(counts, m, used, f"the {metric_name(m)} of {label!r}") for m in AVERAGED]
         rows.append([label_text(label), *cells, amount(counts.positives)])
     # With one label a row, the mean over rows is only the accuracy again.
     kinds = (*KINDS, "by_row") if tally.has_rows_of_several else KINDS
-    means = [[metric_name(k), *(_cell(result, f"{k}.{name}") for name in AVERAGED)] for k in kinds]
+    means = [
+        [metric_name(k), *(_cell(result, f"{k}.{name}", used) for name in AVERAGED)] for k in kinds
+    ]
     blocks.append(Table("classes", rows, "<<<<>"))
     blocks.append(Table("averages", [["average", *header], *means], "<<<<"))
 
     if matrix is not None:
-        blocks.append(f"Accuracy: {_cell(result, 'accuracy')}")
+        blocks.append(f"Accuracy: {_cell(result, 'accuracy', used)}")
         if len(result) > MOST_IN_MATRIX and (mistakes := matrix.confusions()):
             body = [[label_text(a), label_text(p), amount(n)] for a, p, n in mistakes]
             table = [["actual", "predicted", "cases"], *body]
@@ -204,7 +226,7 @@ def of_classes(result: PerClass, tally: Tally, matrix: Confusion | None = None) 
         blocks.append(
             'For one class, print result[label]. For all, see result.to_dict()["classes"].'
         )
-    return [*blocks, _drawn(sampling, _method(sampling, averages=True))]
+    return [*blocks, _drawn(sampling, _methods(used))]
 
 
 def _absences(cells: Cells) -> tuple[Array, Array, Array]:
@@ -249,9 +271,10 @@ def of_sweep(sweep: Sweep) -> Blocks:
             notes[name] = f"there are no {'negatives' if everything.positives else 'positives'}"
     scores = counted(len(sweep.thresholds) - 1, "different score")
     size = f"{counted(everything.total, 'case')}, {amount(everything.positives)} of them positive"
-    drawn = _drawn(sweep.sampling, "delta method (for ROC AUC, that is DeLong's)")
-    blocks: Blocks = [_positive_line(sweep), f"{size}, with {scores}.", _metrics(sweep, notes)]
-    return [*blocks, *_score_notes(sweep), drawn]
+    used: Methods = {}
+    table = _metrics(sweep, notes, used)
+    blocks: Blocks = [_positive_line(sweep), f"{size}, with {scores}.", table]
+    return [*blocks, *_score_notes(sweep), _drawn(sweep.sampling, _methods(used))]
 
 
 def _score_notes(sweep: Sweep) -> Iterator[str]:
@@ -311,10 +334,13 @@ def of_comparison(result: Comparison) -> Blocks:
         blocks.append(f"With {', '.join(f'{key}={value}' for key, value in result.options)}")
     among = "" if result.tested in (None, result.cases) else f"{result.tested:,} of "
     cases = "independent samples" if result.cases is None else f"{among}{result.cases:,} cases"
+    if result.shared_groups:
+        cases = f"different cases, with {counted(result.shared_groups, 'group')} in common"
     p_value = "p < 0.001" if result.p_value < 0.001 else f"p = {_p_text(result)}"
     test = f"{p_value} ({result.method}, {cases})"
+    of_interval = "" if result.interval.method == result.method else result.interval.method
     table = Table("comparison", rows, "<><", signed=True)
-    return [*blocks, table, test, verdict, _drawn(result.sampling)]
+    return [*blocks, table, test, verdict, _drawn(result.sampling, of_interval)]
 
 
 def _p_text(result: Comparison) -> str:

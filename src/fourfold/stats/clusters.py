@@ -6,10 +6,11 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..formulas import Cells, counts_with
+from ..formulas import Cells, counts_with, ratio
 from ..read.values import Array
 from ..sample import Sample
 from ..tally import Tally
+from .methods import EVEN_CLUSTERS
 
 
 def typical_weight(sample: Sample) -> float:
@@ -59,13 +60,40 @@ class Clusters:
     def variance(self, influence: Array) -> float:
         return self.total((influence - self.total(influence) / self.copies.sum()) ** 2)
 
-    def degrees_of_freedom(self, sizes: Array, influence: Array, variance: float) -> float:
-        """Fewer if sizes are uneven (Kish), or a few clusters give the variance (Satterthwaite)."""
-        if not self.hold_several:
-            return np.inf
-        effective = self.total(sizes) ** 2 / (self.total(sizes**2) or 1)
-        fourth = self.total(np.square(influence**2))
-        return max(min(effective - 1, 2 * variance**2 / fourth if fourth else np.inf), 1)
+    def census(self, sizes: Array) -> "Census":
+        clusters, cases, squared = map(self.total, (sizes > 0, sizes, sizes**2))
+        return Census(clusters, cases, squared, self.hold_several)
+
+
+@dataclass(frozen=True, eq=False)
+class Census:
+    """The clusters that hold any of the cases on which a metric rests. Numbers or arrays."""
+
+    clusters: Any
+    cases: Any
+    squared_sizes: Any
+    hold_several: bool
+
+    @property
+    def effective(self) -> Any:
+        """Kish's (1965) number of equal clusters that would tell as much."""
+        return ratio(self.cases**2, self.squared_sizes)
+
+    @property
+    def is_uneven(self) -> Any:
+        return self.hold_several & (self.effective < EVEN_CLUSTERS * self.clusters)
+
+    @property
+    def freedom(self) -> Any:
+        """The degrees of freedom of Student's t. Independent cases take the normal distribution."""
+        counted = np.where(self.is_uneven, self.effective, self.clusters)
+        return np.fmax(counted - 1, 1) + (0 if self.hold_several else np.inf)
+
+
+def jackknife_variance(changes: Any, squared_changes: Any, clusters: Any) -> Any:
+    """From the sums of the changes, and of their squares, as each cluster is left out."""
+    spread = np.fmax(squared_changes - ratio(changes**2, clusters), 0)
+    return spread * np.where(clusters > 1, 1 - 1 / np.fmax(clusters, 1), 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,7 +138,7 @@ class Contributions:
 
         def without(total: Array, part: Array) -> Array:
             rest = total[self.label] - step * part
-            return np.where(rest <= 1e-12 * step * part, 0, rest)  # what is left is rounding
+            return np.where(rest <= 1e-12 * abs(step * part), 0, rest)  # what is left is rounding
 
         rest = counts_with(without, totals, self.cells)
         return np.asarray(of_class(rest) - np.asarray(of_class(totals))[..., self.label])
@@ -121,3 +149,13 @@ class Contributions:
     def by_class(self, values: Array) -> Array:
         """The sum over every copy of every contribution."""
         return np.bincount(self.label, self.clusters.copies[self.cluster] * values, self.classes)
+
+    def census(self, sizes: Array) -> Census:
+        """For each class."""
+        clusters, cases, squared = map(self.by_class, (sizes > 0, sizes, sizes**2))
+        return Census(clusters, cases, squared, self.clusters.hold_several)
+
+    def variance(self, changes: Array, clusters: Array) -> Array:
+        """The jackknife's, for each class, given how many clusters that class has."""
+        sums = self.by_class(changes), self.by_class(changes**2)
+        return np.asarray(jackknife_variance(*sums, clusters))

@@ -1,99 +1,99 @@
-"""Estimates with a standard error, from counts or a ranking: their intervals, tests and floors."""
+"""Estimates with a standard error, and the intervals and tests that follow from it."""
 
 import math
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
-from ..formulas import Cells, Metric, counts_with
+from ..formulas import Cells, Metric, counts_with, ratio
 from ..read.values import Array
+from ..sample import Sample
 from ..tally import Tally
-from .clusters import Clusters, Contributions, typical_weight
-from .exact import Interval, interval_of, mcnemar, t_score
-from .intervals import UNSEEN, Ends, class_ends, denominator, unseen_weights
-
-SMALL_CLASS_FACTOR = 3  # settled by simulation
-SMALL_STEP = 1e-4  # of a case, over which a change gives the slope
-# The interval, the p-value, the method, and the number of cases if it uses only some of them.
-Test = tuple[Interval, float, str, int | None]
+from . import methods
+from .clusters import Census, Clusters, Contributions, typical_weight
+from .exact import Interval, interval_of, modified_wilson, t_score, z_score
+from .intervals import SMALL_STEP, class_ends, denominator, slopes, stacked, unseen_weights
+from .methods import ENOUGH_DISAGREEMENTS, ENOUGH_FOR_A_CELL, ENOUGH_OUTCOMES
+from .paired import Pair, class_tests
+from .significance import Test, Wald, permutation
 
 
 class Estimate:
     """A value, with each cluster's influence on it and its number of the cases that matter."""
 
     value: float
+    sample: Sample
     clusters: Clusters
-    influence: Array
+    influence: Array  # scaled, so that the variance is the sum of its squared deviations
     sizes: Array
-    weight: float  # of a case that the sample did not meet
-    least_variance: float  # its part of the floor under the variance of a paired difference
-    low, high, test_name = 0.0, 1.0, "paired jackknife"
-    biases: Array = np.zeros(2)  # if class sizes are random, and if they are fixed
-    undefined = 0.0  # the share of an average's terms that are undefined, and so count as 0
-
-    @property
-    def slopes(self) -> Array:
-        """The influence values of the textbook's standard error."""
-        return self.influence
+    cases: float  # how many independent cases of equal weight the value would rest on
+    method: str  # that gives the influence values
+    low, high = 0.0, 1.0
 
     @cached_property
-    def unseen_size(self) -> float:
-        """How many cases one unseen case stands for: between itself and its whole cluster."""
-        cases, occupied = (self.clusters.total(x) for x in (self.sizes, self.sizes > 0))
-        mean_size = cases / self.weight / (occupied or 1) if self.clusters.hold_several else 1
-        return math.sqrt(max(mean_size, 1))
+    def census(self) -> Census:
+        return self.clusters.census(self.sizes)
 
-    def unseen(self, cases: float) -> Ends:
-        """How far the value could fall and rise, were this many more cases all wrong or right."""
-        share = cases / (cases + self.clusters.total(self.sizes) / self.weight)
-        return share * (self.value - self.low) / (1 - self.low), share * (1 - self.value)
+    def wald(self) -> Wald:
+        variance = self.clusters.variance(self.influence)
+        return Wald(self.value, variance, float(self.census.freedom), self.method)
+
+    @cached_property
+    def own(self) -> Wald:
+        return self.wald()
+
+    @property
+    def share(self) -> float:
+        """The value, on a scale from 0 to 1."""
+        return min(max((self.value - self.low) / (self.high - self.low), 0), 1)
+
+    def effective_cases(self, reach: float = 1) -> float:
+        """How many cases would give a proportion this variance, or `cases` if that is fewer."""
+        variance = self.own.variance * (reach / (self.high - self.low)) ** 2
+        seen = ratio(self.share * (1 - self.share), variance)
+        return float(min(self.cases, seen) if seen > 0 else self.cases)  # `nan` with no variance
+
+    @property
+    def is_large(self) -> bool:
+        """Whether there are enough successes and mistakes for a standard error to describe them."""
+        cases = self.effective_cases() if self.clusters.hold_several else self.cases
+        return cases * min(self.share, 1 - self.share) >= ENOUGH_OUTCOMES
 
     def interval(self, confidence: float) -> Interval:
         if math.isnan(self.value):
             return Interval(self.value, self.value)
-        return interval_of(self.value, self.ends(confidence))
+        if self.is_large:
+            return self.own.interval(confidence, self.low, self.high)
+        return self._small_sample_interval(confidence)
 
-    def ends(self, confidence: float) -> Ends:
-        """Wald's interval, unless a one-sided bound that allows for more reaches further."""
-        variance = self.clusters.variance(self.slopes)
-        freedom = self.clusters.degrees_of_freedom(self.sizes, self.slopes, variance)
-        textbook = t_score(confidence, freedom) * math.sqrt(variance)
-        # The jackknife parts from the delta method only where classes are small.
-        variance += SMALL_CLASS_FACTOR * self.clusters.variance(self.influence - self.slopes)
-        noise = max(t_score(confidence, freedom, sides=1), 0) * math.sqrt(variance)
-        fall, rise = np.hypot(noise, self.unseen(-math.log1p(-confidence) * self.unseen_size))
-        fall, rise = fall + max(0, *self.biases), rise + max(0, *-self.biases) + self.undefined
-        low, high = self.value - max(textbook, fall), self.value + max(textbook, rise)
-        return max(low, self.low), min(high, self.high)
+    def _small_sample_interval(self, confidence: float) -> Interval:
+        """Wilson's, on the effective number of cases (Korn and Graubard 1998)."""
+        cases = self.effective_cases(t_score(confidence, self.own.freedom) / z_score(confidence))
+        shares = modified_wilson(self.share * cases, cases, confidence)
+        low, high = (self.low + (self.high - self.low) * float(share) for share in shares)
+        ends = min(low, self.value), max(high, self.value)
+        wald = replace(self.own, method=methods.WILSON + methods.DESIGN_EFFECT)
+        return wald.widened(*ends, confidence, self.low, self.high)
 
-    def against(self, other: Self, confidence: float) -> Test:
-        """Wald's test on the same cases, whose shared sampling error cancels in the difference."""
-        from scipy.special import stdtr
+    def with_biases(self, difference: Wald, other: Self) -> Wald:
+        """Allow for how differently two estimates may be biased."""
+        return difference
 
-        gap, influence = self.value - other.value, self.influence - other.influence
-        least = self.least_variance + other.least_variance
-        variance = max(self.clusters.variance(influence), least)
-        freedom = self.clusters.degrees_of_freedom(self.sizes + other.sizes, influence, variance)
-        error = math.sqrt(variance) or math.inf
-        textbook, noise = (t_score(confidence, freedom, sides) * error for sides in (2, 1))
-        # The difference must also pass a one-sided test once its bias has been taken off.
-        biases, widest = self.biases - other.biases, self.high - self.low
-        over, under = max(0, *biases) + other.undefined, max(0, *-biases) + self.undefined
-        low, high = gap - max(textbook, over + noise), gap + max(textbook, under + noise)
-        scores = np.array([abs(gap), max(gap - over, -gap - under)]) / error
-        p_value = float(np.max([2, 1] * stdtr(freedom, -scores)))
-        interval = Interval(*np.clip([low, high], -widest, widest).tolist())
-        return interval, p_value, self.test_name, None
+    def against(self, other: Self) -> Test:
+        """On the same cases, whose shared sampling error cancels in the difference."""
+        raise NotImplementedError
 
 
 class OfCounts(Estimate):
     """A function of sums over the classes, so a cluster changes only its own classes' terms."""
 
     def __init__(self, metric: Metric, tally: Tally) -> None:
-        self.metric, self.tally, self.low, self.high = metric, tally, metric.low, metric.high
+        self.metric, self.tally, self.sample = metric, tally, tally.sample
+        self.low, self.high = metric.low, metric.high
         self.sums = np.sum(self.terms(tally.cells), axis=1, dtype=float)
-        self.value, self.weight = float(self.combine(*self.sums)), typical_weight(tally.sample)
+        self.value = float(self.combine(*self.sums))
 
     def terms(self, cells: Cells) -> tuple[Array, ...]:
         """Several arrays, each with a value for every class."""
@@ -102,13 +102,27 @@ class OfCounts(Estimate):
     def combine(self, *sums: Any) -> Any:
         return self.metric.of(Cells(*sums))
 
-    def leaving_out(self, parts: Contributions, step: float = 1) -> Array:
+    @property
+    def is_fixed(self) -> Array:
+        """Which classes keep their terms whatever is left out."""
+        return np.zeros(len(self.tally.labels), dtype=bool)
+
+    def _stacked_terms(self, cells: Cells) -> Array:
+        return np.asarray(np.nan_to_num(self.terms(cells)), float)  # items have no TN
+
+    def leaving_out(self, step: float) -> Array:
         """The change as each cluster is left out (the jackknife); a small step gives the slope."""
-        changes = parts.changes(lambda c: np.array(self.terms(c), float), self.tally.cells, step)
+        parts = Contributions.of(self.tally)
+        changes = parts.changes(self._stacked_terms, self.tally.cells, step)
+        changes[:, self.is_fixed[parts.label]] = 0
         rest = (total + parts.by_cluster(c) for total, c in zip(self.sums, changes, strict=True))
         change: Array = self.combine(*rest) - self.value
         # A cluster without which there is no value at all could be wholly responsible for it.
         return np.where(np.isfinite(change), change, 1) / step
+
+    @cached_property
+    def changes(self) -> Array:
+        return self.leaving_out(1)
 
     @cached_property
     def clusters(self) -> Clusters:  # type: ignore[override]
@@ -120,41 +134,79 @@ class OfCounts(Estimate):
         return parts.by_cluster(denominator(self.metric, parts.cells))
 
     @cached_property
+    def cases(self) -> float:  # type: ignore[override]
+        return self.clusters.total(self.sizes) / typical_weight(self.sample)
+
+    @cached_property
     def influence(self) -> Array:  # type: ignore[override]
-        return self.leaving_out(Contributions.of(self.tally))
+        if self.sample.is_weighted and self.sample.groups is None:
+            return self.changes  # the rows are kept only as sums, so their number is not known
+        return self.changes * math.sqrt(1 - 1 / max(self.clusters.copies.sum(), 2))
 
-    @cached_property
-    def slopes(self) -> Array:
-        """Independent rows take the delta method, which is too optimistic for a few clusters."""
-        if self.clusters.hold_several:
-            return self.influence
-        return self.leaving_out(Contributions.of(self.tally), SMALL_STEP)
+    @property
+    def method(self) -> str:  # type: ignore[override]
+        return methods.CLUSTER_JACKKNIFE if self.clusters.hold_several else methods.JACKKNIFE
 
-    @cached_property
-    def least_variance(self) -> float:  # type: ignore[override]
-        """That of a few mistakes of the costliest kind, but no more than they could change."""
-        weights, cases = unseen_weights(self.tally), UNSEEN * self.unseen_size
-        one_of_each = Contributions.of_single_cases(weights, counts_with(np.square, weights))
+    @property
+    def has_small_classes(self) -> bool:
+        return False
 
-        def costliest(step: float) -> float:
-            tp, fp, fn, _ = cases * self.leaving_out(one_of_each, -step).reshape(4, -1)
-            return float(np.max(np.abs([tp - fn, fp])))  # misses for hits, or false alarms
+    def wald(self) -> Wald:
+        """The delta method is too optimistic for a few clusters, or for a class of a few cases."""
+        if self.clusters.hold_several or self.has_small_classes:
+            return super().wald()
+        variance = self.clusters.variance(self.leaving_out(SMALL_STEP))
+        return Wald(self.value, variance, math.inf, methods.DELTA)
 
-        return min(costliest(SMALL_STEP) ** 2 / UNSEEN, costliest(cases) ** 2)
+    def difference(self, other: Self) -> Wald:
+        variance = self.clusters.variance(self.influence - other.influence)
+        freedom = float(self.clusters.census(self.sizes + other.sizes).freedom)
+        wald = Wald(self.value - other.value, variance, freedom, methods.paired(self.method))
+        return self.with_biases(wald, other)
+
+    def against(self, other: Self) -> Test:
+        """Wald's test or, for a few unweighted disagreements, the permutation test."""
+        wald, widest = self.difference(other), self.high - self.low
+        pair = Pair.of(self.tally, other.tally)
+        if pair.disagreements >= ENOUGH_DISAGREEMENTS and not self.sample.is_weighted:
+            return wald.test(widest)
+        terms = self._stacked_terms(pair.middle)
+        middle = terms.sum(axis=1)
+
+        def with_one_class(cells: Cells) -> Any:
+            return self.combine(*(middle[:, None] - terms + self._stacked_terms(cells)))
+
+        # A whole case, since the first one of a class has no slope.
+        effects = pair.costliest(slopes(with_one_class, pair.middle, pair.weights, step=1))
+        found = wald.at_least(float(effects[pair.middle.positives > 0].max(initial=0))).test(widest)
+        if self.sample.is_weighted:
+            return found
+        p_value = permutation(self.combine, middle, *self._swaps(pair))
+        return found.overruled(p_value, methods.PERMUTATION)
+
+    def _swaps(self, pair: Pair) -> tuple[Array, Array]:
+        """What each cluster's disagreements do to the sums, and the cluster's copies."""
+        first, second = Contributions.of(pair.a), Contributions.of(pair.b)
+        halves = counts_with(lambda a, b: (a - b) / 2, first.cells, second.cells)
+        parts = replace(first, cells=halves)
+        less, more = (parts.changes(self._stacked_terms, pair.middle, step) for step in (1, -1))
+        swaps = np.array([parts.by_cluster(change) for change in more - less]).T
+        differ = swaps.any(axis=1)
+        return swaps[differ], parts.clusters.copies[differ]
 
 
 class OfOneClass(OfCounts):
-    def ends(self, confidence: float) -> Ends:
-        return class_ends(self.metric, self.tally, confidence)
+    @property
+    def is_large(self) -> bool:
+        cells, weights = stacked(self.tally.cells), stacked(unseen_weights(self.tally))
+        rests_on = denominator(self.metric, Cells(*np.eye(4))) > 0
+        return not (cells < ENOUGH_FOR_A_CELL * weights)[rests_on].any()
 
-    def against(self, other: Self, confidence: float) -> Test:
-        """Exact for a share of independent cases, if no prediction changes which cases count."""
-        metric, sample = self.metric, self.tally.sample
-        tp, fp, fn, tn = (metric.fraction(Cells(*case))[1] for case in np.eye(4))
-        has_fixed_cases = metric.is_share and (tp, fp) == (fn, tn)
-        if self.tally.of_items or not (sample.is_plain and has_fixed_cases):
-            return super().against(other, confidence)
-        marks = (counts_with(np.int64, side.tally.marks.cells) for side in (self, other))
-        (hit_a, counted), (hit_b, _) = map(metric.fraction, marks)
-        a, b, cases = (int(sample.amounts @ x) for x in (hit_a > hit_b, hit_b > hit_a, counted))
-        return *mcnemar(a, b, cases, confidence), "exact McNemar test", cases
+    def interval(self, confidence: float) -> Interval:
+        if math.isnan(self.value):
+            return Interval(self.value, self.value)
+        return interval_of(self.value, class_ends(self.metric, self.tally, confidence))
+
+    def against(self, other: Self) -> Test:
+        [test] = class_tests(self.metric, self.tally, other.tally)
+        return test

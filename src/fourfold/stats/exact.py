@@ -2,20 +2,45 @@
 
 import math
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from ..read.values import proportion
+from . import methods
 
 
-class Interval(NamedTuple):
-    """A confidence interval, whose ends are both ``nan`` for an undefined metric."""
-
+class _Pair(NamedTuple):
     low: float
-    """The lower end."""
     high: float
-    """The upper end."""
+
+
+class Interval(_Pair):
+    """A confidence interval, which unpacks as its two ends.
+
+    Attributes
+    ----------
+    low, high : float
+        The ends. Both are ``nan`` if the metric is undefined.
+    method : str
+        The statistical method that gave them, which depends on the counts.
+
+    Examples
+    --------
+    >>> from fourfold import Counts
+    >>> interval = Counts(tp=45, fp=5, fn=15).interval("precision")
+    >>> f"{interval:.2f}"
+    '0.79 to 0.96'
+    >>> interval.method
+    'Wilson'
+    """
+
+    method: str = ""
+
+    def __new__(cls, low: float, high: float, method: str = "") -> Self:
+        interval = super().__new__(cls, low, high)
+        interval.method = method
+        return interval
 
     def __format__(self, spec: str) -> str:
         """With a specification such as ``.2f`` or ``.1%``, both ends in that format."""
@@ -24,9 +49,19 @@ class Interval(NamedTuple):
         return "undefined" if math.isnan(self.low) else f"{self.low:{spec}} to {self.high:{spec}}"
 
 
-def interval_of(value: float, found: tuple[Any, Any]) -> Interval:
-    low, high = (value, value) if math.isnan(value) else np.array(found, float).ravel().tolist()
-    return Interval(low, high)
+class Ends(NamedTuple):
+    """The intervals of one class as numbers, or of many as arrays."""
+
+    low: Any
+    high: Any
+    method: Any
+
+
+def interval_of(value: float, found: Ends) -> Interval:
+    if math.isnan(value):
+        return Interval(value, value)
+    low, high, method = (x.item() if isinstance(x, np.ndarray) else x for x in found)
+    return Interval(float(low), float(high), method)
 
 
 def z_score(confidence: float) -> float:
@@ -34,11 +69,11 @@ def z_score(confidence: float) -> float:
     return NormalDist().inv_cdf((1 + proportion("confidence", confidence)) / 2)
 
 
-def t_score(confidence: float, freedom: float, sides: int = 2) -> float:
+def t_score(confidence: float, freedom: Any, sides: int = 2) -> Any:
     """The same, where the standard error is itself an estimate: Student's t."""
     from scipy.special import stdtrit
 
-    return float(stdtrit(freedom, (sides - 1 + proportion("confidence", confidence)) / sides))
+    return stdtrit(freedom, (sides - 1 + proportion("confidence", confidence)) / sides)
 
 
 def wilson(hits: Any, trials: Any, z: Any) -> tuple[Any, Any]:
@@ -53,15 +88,45 @@ def wilson(hits: Any, trials: Any, z: Any) -> tuple[Any, Any]:
     return lower(hits), 1 - lower(trials - hits)
 
 
-def log_ratio(a: float, of_a: float, b: float, of_b: float, z: float) -> tuple[float, float]:
-    """The log method's interval for the ratio of a / of_a to b / of_b (Katz and others 1978).
+def modified_wilson(hits: Any, trials: Any, confidence: float) -> tuple[Any, Any]:
+    """Wilson's interval, with a Poisson bound beside a count of three or fewer.
 
-    The method has no answer for an empty cell, which therefore counts as half a case.
+    There Wilson's end stops short of 0 or 1 too soon (Brown, Cai and DasGupta 2001).
     """
-    a, not_a, b, not_b = (max(cell, 0.5) for cell in (a, of_a - a, b, of_b - b))
-    centre = a / (a + not_a) * (b + not_b) / b
-    factor = math.exp(z * math.sqrt(not_a / a / (a + not_a) + not_b / b / (b + not_b)))
+    low, high = wilson(hits, trials, z_score(confidence))
+
+    def corrected(count: Any, end: Any) -> Any:
+        is_few = (count > 0) & (count <= 3)
+        if not (is_few.any() if isinstance(is_few, np.ndarray) else is_few):
+            return end
+        from scipy.special import gammaincinv
+
+        poisson = gammaincinv(np.where(is_few, count, 1), 1 - confidence) / (trials + (trials == 0))
+        return np.where(is_few, np.minimum(end, poisson), end)
+
+    return corrected(hits, low), 1 - corrected(trials - hits, 1 - high)
+
+
+def log_ratio(a: Any, of_a: Any, b: Any, of_b: Any, confidence: float) -> tuple[Any, Any]:
+    """The log method's interval for the ratio of a / of_a to b / of_b (Katz and others 1978)."""
+    centre = a / of_a * of_b / b
+    factor = np.exp(z_score(confidence) * np.sqrt(1 / a - 1 / of_a + 1 / b - 1 / of_b))
     return centre / factor, centre * factor
+
+
+def score_ratio(a: Any, of_a: Any, b: Any, of_b: Any, confidence: float) -> tuple[Any, Any]:
+    """The same from each rate's Wilson interval, by MOVER (Donner and Zou 2012)."""
+    first, second = a / of_a, b / of_b
+    low_a, high_a = modified_wilson(a, of_a, confidence)
+    low_b, high_b = modified_wilson(b, of_b, confidence)
+
+    def lower(top: Any, low_top: Any, bottom: Any, high_bottom: Any) -> Any:
+        # The published root, rearranged so that it does not divide by zero at a rate of 0.
+        of_top, of_bottom = low_top * (2 * top - low_top), high_bottom * (2 * bottom - high_bottom)
+        root = np.sqrt(np.maximum((top * bottom) ** 2 - of_top * of_bottom, 0))
+        return np.where(top > 0, of_top / (top * bottom + root), 0)
+
+    return lower(first, low_a, second, high_b), 1 / lower(second, low_b, first, high_a)
 
 
 def binomial_tail(hits: Any, trials: Any, chance: float) -> Any:
@@ -71,12 +136,16 @@ def binomial_tail(hits: Any, trials: Any, chance: float) -> Any:
     return np.where(hits > 0, betainc(np.where(hits > 0, hits, 1), trials - hits + 1, chance), 1.0)
 
 
-def mcnemar(only_a: int, only_b: int, cases: int, confidence: float) -> tuple[Interval, float]:
-    """The exact test's interval (Fay and Lumbard 2021) and p-value, from the discordant pairs."""
+def mcnemar(only_a: Any, only_b: Any) -> Any:
+    """The exact test's p-value, from the discordant pairs."""
+    return np.minimum(1.0, 2 * binomial_tail(np.maximum(only_a, only_b), only_a + only_b, 0.5))
+
+
+def mcnemar_interval(only_a: int, only_b: int, cases: int, confidence: float) -> Interval:
+    """The interval that matches the exact test (Fay and Lumbard 2021)."""
     tail = (1 - confidence) / 2
     low, high = _melded_low(only_a, only_b, cases, tail), -_melded_low(only_b, only_a, cases, tail)
-    one_sided = float(binomial_tail(max(only_a, only_b), only_a + only_b, 0.5))
-    return Interval(low, high), min(1.0, 2 * one_sided)
+    return Interval(low, high, methods.FAY_LUMBARD)
 
 
 def _melded_low(wins: int, losses: int, cases: int, tail: float) -> float:
@@ -105,3 +174,21 @@ def _melded_low(wins: int, losses: int, cases: int, tail: float) -> float:
         return float(np.sum(below * density) / np.sum(density)) - tail
 
     return float(brentq(excess, 0, 1 if ahead else -1))
+
+
+def fisher(a: int, not_a: int, b: int, not_b: int) -> float:
+    """The two-sided p-value of Fisher's exact test, for a table with a small margin."""
+    # Whichever margin is smallest, its cases fall in one of a few ways.
+    tables = [
+        (a, not_a, b, not_b),
+        (b, not_b, a, not_a),
+        (a, b, not_a, not_b),
+        (not_a, not_b, a, b),
+    ]
+    seen, unseen, rest_of_first, rest_of_second = min(tables, key=lambda t: t[0] + t[1])
+    cases, first, second = seen + unseen, seen + rest_of_first, unseen + rest_of_second
+    k = np.arange(cases, dtype=float)
+    steps = np.log((cases - k) / (k + 1) * (first - k) / (second - cases + k + 1))
+    logs = np.append(0, steps.cumsum())
+    chances = np.exp(logs - logs.max())
+    return min(1.0, float(chances[logs <= logs[seen] + 1e-7].sum() / chances.sum()))

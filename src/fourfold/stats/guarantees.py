@@ -14,10 +14,10 @@ from ..formulas import METRICS, Formulas, Metric, ratio
 from ..read.values import Array
 from ..sample import Sample
 from .exact import binomial_tail, z_score
-from .intervals import design_effect
 
 FIRST_BLOCK = 32
 ROWS_AT_ONCE = 4096
+UNSEEN = 3  # the rule of three: a sample can miss a kind of case that it should hold three of
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,14 +63,22 @@ class Share:
         seen = ratio(spread + share**2 * squares, share * (1 - share) * trials)
         return cls(hits, trials, np.where((hits > 0) & (hits < trials), seen, math.nan), worst)
 
+    def least_effect(self, rows: slice) -> Array:
+        """The least design effect, since the mistakes that chance has hidden may be clustered."""
+        hidden = UNSEEN / (np.sqrt(self.trials[rows] - self.hits[rows]) + UNSEEN)
+        return np.asarray(hidden * np.asarray(self.worst)[rows])
+
+    def is_safeguarded(self, row: int) -> bool:
+        if self.seen is None:
+            return False
+        return bool(self.least_effect(slice(row, row + 1))[0] > np.fmax(self.seen[row], 1))
+
     def rules_out(self, rows: slice, target: float, risk: float) -> Array:
         """For each row, whether an exact test shows the share to be above the target."""
         hits, trials = self.hits[rows], self.trials[rows]
         if self.seen is not None and self.worst is not None:
-            # The mistakes that chance may have hidden grow as a square root, and may be clustered.
-            evidence, worst = np.sqrt(trials - hits), self.worst[rows]
-            z = z_score(1 - risk)
-            inflation = design_effect(self.seen[rows], evidence, worst, trials / worst, z)
+            least = self.least_effect(rows)
+            inflation = _design_effect(self.seen[rows], least, self.worst[rows], trials, risk)
             hits, trials = hits / inflation, trials / inflation
         # The exact tail is slow, and Zubkov and Serov's (2013) bounds settle all but a few rows.
         misses, z = trials - hits, NormalDist().inv_cdf(1 - risk)
@@ -78,6 +86,16 @@ class Share:
         close = ~passes & ~(_deviate(np.ceil(hits), np.floor(misses), target) < z)
         passes[close] = binomial_tail(hits[close], trials[close], target) <= risk
         return passes
+
+
+def _design_effect(seen: Array, least: Array, worst: Array, trials: Array, risk: float) -> Array:
+    """How many cases tell as much as one (Korn and Graubard 1998), at every threshold."""
+    clusters, z = trials / worst, z_score(1 - risk)
+    freedom = np.fmax(clusters - 1, 1)
+    student = freedom * np.expm1(z**2 / (freedom - 0.5)) / z**2  # close to (t / z) ** 2, and fast
+    likely = np.maximum(np.maximum(seen, 1), least) * student
+    # Where large clusters differ from small ones, what is seen can exceed the worst.
+    return np.asarray(np.fmax(np.fmax(np.fmin(likely, worst), np.minimum(seen, trials)), 1))
 
 
 def _deviate(hits: Array, misses: Array, chance: float) -> Array:
