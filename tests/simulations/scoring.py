@@ -17,6 +17,7 @@ FORMULAS = {
     "recall": lambda tp, fp, fn, tn: tp / (tp + fn),
     "f1": lambda tp, fp, fn, tn: 2 * tp / (2 * tp + fp + fn),
     "fbeta": lambda tp, fp, fn, tn: 5 * tp / (5 * tp + 4 * fn + fp),
+    "specificity": lambda tp, fp, fn, tn: tn / (tn + fp),
     "accuracy": lambda tp, fp, fn, tn: (tp + tn) / (tp + fp + fn + tn),
     "balanced_accuracy": lambda tp, fp, fn, tn: (tp / (tp + fn) + tn / (tn + fp)) / 2,
     "mcc": lambda tp, fp, fn, tn: (

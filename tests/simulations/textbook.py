@@ -1,12 +1,14 @@
 """The textbook's intervals, written without the package, as a yardstick for width and power.
 
 Each is the estimate plus or minus 1.96 standard errors, from the delta method and the sandwich
-variance. For ROC AUC that is DeLong's method, and for macro F1 it is Takahashi's.
+variance, or Student's multiple if there are groups. For ROC AUC that is DeLong's method, and
+for macro F1 it is Takahashi's.
 """
 
 import numpy as np
+from scipy.special import stdtrit
 
-from .scoring import AREAS, Z, of_all_cells
+from .scoring import AREAS, of_all_cells
 
 STEP = 1e-6
 
@@ -79,7 +81,8 @@ def linearised(metric, actual, output, weights=None, groups=None):
     return value, weights * slopes if groups is None else np.bincount(groups, weights * slopes)
 
 
-def wald(value, influence):
+def wald(value, influence, is_grouped):
+    reach = stdtrit(max(len(influence) - 1, 1) if is_grouped else np.inf, 0.975)
     with np.errstate(invalid="ignore"):
-        margin = Z * np.sqrt(len(influence) * np.var(influence, ddof=1))
+        margin = reach * np.sqrt(len(influence) * np.var(influence, ddof=1))
         return value - margin, value + margin

@@ -47,7 +47,7 @@ CASES = {
     every=2,
 )
 def hard_cases(rng, note, case, **setting):
-    return at_random(rng, note, paired=True, **setting)
+    return at_random(rng, note, design="paired", **setting)
 
 
 @study("draws groups", (1000, 40), (1000, 150), small={"draws": 2})
