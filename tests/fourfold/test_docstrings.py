@@ -2,12 +2,15 @@
 
 import doctest
 import importlib
+import inspect
 import pkgutil
+import re
 
 import matplotlib.pyplot as plt
 import pytest
 
 import fourfold
+from fourfold import plot, recipes
 
 MODULES = [found.name for found in pkgutil.walk_packages(fourfold.__path__, "fourfold.")]
 DOCSTRINGS = [
@@ -26,3 +29,25 @@ def test_the_examples_run_with_no_names_but_their_own(docstring, tmp_path, monke
     failed, _ = doctest.DocTestRunner(verbose=False).run(docstring, out=report.append)
     plt.close("all")
     assert not failed, "".join(report)
+
+
+def public_calls():
+    for module in (fourfold, plot, recipes):
+        for name in module.__all__:
+            found = getattr(module, name)
+            members = inspect.getmembers(found) if inspect.isclass(found) else [(name, found)]
+            for member, call in members:
+                is_ours = str(getattr(call, "__module__", "")).startswith("fourfold")
+                if inspect.isroutine(call) and is_ours and not member.startswith("_"):
+                    yield call
+
+
+@pytest.mark.parametrize("call", dict.fromkeys(public_calls()), ids=lambda call: call.__qualname__)
+def test_help_gives_every_parameter_and_an_example(call):
+    text = inspect.getdoc(call)
+    parameters = text.partition("Parameters\n---")[2].partition("\n---")[0]
+    entries = re.findall(r"^[\w*, ]+(?= :|$)", parameters.replace("\n ", "\n#"), re.MULTILINE)
+    described = set(re.findall(r"\w+", " ".join(entries)))
+    named = [p.name for p in inspect.signature(call).parameters.values() if p.kind != p.VAR_KEYWORD]
+    assert set(named) - {"self"} <= described
+    assert ">>>" in text.partition("Examples\n---")[2]
