@@ -164,7 +164,7 @@ def _t_test(
     gap, error = a - b, math.sqrt(variance)
     margin = float(stdtrit(freedom, (1 + pairs[0].confidence) / 2)) * error
     p_value = 2 * float(stdtr(freedom, -abs(gap) / error)) if error else float(gap == 0)
-    interval = Interval(gap - margin, gap + margin)
+    interval = Interval(gap - margin, gap + margin, method)
     return replace(
         pairs[0],
         a=a,
