@@ -41,7 +41,7 @@ FORMULAS = files(*(f"src/fourfold/{module}.py" for module in MODULES.split()))
 PAGES = files("docs/**/*.md")
 API = files("docs/reference/api/*.md")  # which show the docstrings
 # What may notice a broken formula, in rounds. The quick ones come first, as a failure ends a trial.
-ROUNDS = [files("docs/reference/formulas.md"), API, files("tests/fourfold/**/test_*.py")]
+ROUNDS = [files("docs/reference/formulas.md"), files("tests/fourfold/**/test_*.py")]
 ROUNDS.append([page for page in PAGES if not any(page in some for some in ROUNDS)])
 KINDS = (*RESULTS, *REASONS)
 ADVICE = "bind it with {num} or {claim}, or mark it {lit} if it is no result"
@@ -52,8 +52,13 @@ def all_changes():
         yield from scanned(file)
     for file in files("src/fourfold/**/*.py"):
         yield from scan_docstrings(file, (ROOT / file).read_text("utf-8"))
-    for file in FORMULAS:  # a function inside another is found twice
-        yield from dict.fromkeys(scan_formulas(file, (ROOT / file).read_text("utf-8")))
+    yield from formulas()
+
+
+@functools.cache
+def formulas():
+    found = (c for file in FORMULAS for c in scan_formulas(file, (ROOT / file).read_text("utf-8")))
+    return list(dict.fromkeys(found))  # a function inside another is found twice
 
 
 def batches(changes):
@@ -88,7 +93,7 @@ def coverage(checks):
 
 @functools.cache
 def _coverage(checks):
-    return in_a_process(covered_by, checks, FORMULAS)
+    return in_a_process(covered_by, checks, formulas())
 
 
 def is_caught(change):
@@ -97,9 +102,19 @@ def is_caught(change):
         order = random.sample(some, len(some))  # so that threads seldom wait for the same lock
         line = change.file, change.line
         users = sorted(user for checks in order for user in coverage(checks).get(line, []))
-        if users and in_a_process(is_noticed, change, [name for _, name in users]):
+        if users and in_a_process(is_noticed, change, users):
             return True
     return False
+
+
+@functools.cache
+def failures_of_docstrings():
+    return in_a_process(check, ROOT, API)
+
+
+def refuse_failures(failures):
+    if failures:
+        sys.exit(f"the guide fails before any change: {sorted(failures)}")
 
 
 def unnoticed(job):
@@ -107,13 +122,11 @@ def unnoticed(job):
     if first.kind == "formula":
         return [] if is_caught(first) else job[0]
     if first.file.endswith(".py"):
-        for page in API:
-            coverage(page)  # which shows that it passes as it is
+        refuse_failures(failures_of_docstrings())
         found = [in_a_process(with_package_changed, API, *job)]
     else:  # last, to show that the failures came from the changes and not from repeated runs
         *found, with_no_change = in_a_process(with_page_changed, first.file, [*job, []])
-        if with_no_change:
-            sys.exit(f"the guide fails before any change: {sorted(with_no_change)}")
+        refuse_failures(with_no_change)
     return [
         change
         for batch, failures in zip(job, found, strict=True)

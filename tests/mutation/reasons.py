@@ -27,8 +27,8 @@ NAMES = {
     ),
     "a number in a name": (
         r"[A-Za-z][\w.]*-«|[A-Z]/«|[Tt]op «|[@#]\S*«|«\d+»-(?:fold|bit|gram|shot|way|class)"
-        r"|(?:[A-Z]\w*[A-Z]|\w [A-Z][a-z]+|Python|[Vv]ersion) (?:[\d.]+ )?«[1-9][\d.]*»(?!%)"
-        r"|«\d+\.\d+\.|«\d+»[BD]\b|«\d» ?× ?\d|\d ?× ?«\d»|^#+ «\d+»\."
+        r"|(?:[A-Z]\w*[A-Z]|\w [A-Z][a-z]+|Python) (?:[\d.]+ )?«[1-9][\d.]*»(?!%)"
+        r"|[Vv]ersion «|«[\d.]+» \d+B\b|«\d+\.\d+\.|«\d+»[BD]\b|«\d» ?× ?\d|\d ?× ?«\d»|^#+ «\d+»\."
         r"|(?:ecall|recision) at «\d+»(?!%)|«\d+»/\d+ split|/«\d+» split|«\d{3}» (?:error|status)\b"
         r"|(?i:type|class|label|digit|step|exercise|chapter|fold|week|rank|line|row|column)s? "
         r"(?:\d+(?:,| and| to| or) )*«\d\d?»"

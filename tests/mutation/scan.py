@@ -22,7 +22,7 @@ LISTS = ("{toctree}", "{eval-rst}", "{bibliography}", "{code-block}", "{math}")
 TITLED = ("{tab-item}", "{dropdown}", "{admonition}", "{card}", "{grid-item-card}", "{answer}")
 # A role, or else what readers do not see as words: an address, a comment, a label.
 MARKUP = re.compile(
-    r"(?P<quoted>``.+?``)"
+    r"\{lit\}``.+?``|(?P<quoted>``.+?``)"
     r"|\{(?P<role>[\w:-]+)\}`(?P<text>[^`]+?)(?:\s=\s(?P<expression>[^`]+))?`"
     r"|(?P<name>(?<=\])\([^)]*\)|[\w.]+<!-- lit -->"
     r"|<?https?://\S+|^\s*\d+\. |^\([\w-]+\)=$|^\s*[:`]{3,}\S*|^\s*:\w+:)"
@@ -99,7 +99,9 @@ def _is_general(text, start, number):
     markup = MARKUP.match(text, start)[0]
     if markup.startswith("$"):
         return number == "0.05" or not re.search(r"\d[\d.]", markup)
-    return bool(re.fullmatch(r"`(?:-?[01]|\w+=[^ ].*|[\w.]+[(\[].*|.*[=<>]=\d+\.\d.*)`", markup))
+    label, option, name = r"-?[01]|-100", r"--?[a-z].*|\w+=[^ ].*", r"\W?[A-Za-z][\w-]*\W?"
+    call, version = r"[\w.]+[(\[].*", r".*[=<>]=\d+\.\d.*"
+    return bool(re.fullmatch(f"`(?:{label}|{option}|{name}|{call}|{version})`", markup))
 
 
 def _scan_prose(file, first, lines, page):

@@ -7,9 +7,9 @@ from scan import DIGITS, other_digit
 
 
 def scan_docstrings(file, text):
-    in_example = False
+    in_example = code = False
     for number, line in enumerate(text.split("\n"), 1):
-        code = line.strip().startswith(">>>")
+        code = line.strip().startswith(">>>") or (code and line.strip().startswith("..."))
         in_example = code or (in_example and line.strip() not in ("", '"""'))
         for match in DIGITS.finditer(line) if in_example else ():
             kind = "code" if code else "output"

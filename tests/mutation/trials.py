@@ -1,6 +1,7 @@
 """Checks pages and runs tests with one thing changed, each time in a process of its own."""
 
 import _thread
+import builtins
 import io
 import multiprocessing
 import os
@@ -13,6 +14,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager, redirect_stdout
+from dataclasses import replace
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
@@ -137,55 +139,52 @@ def run_tests(tests, *plugins):
         return pytest.main([*options, *tests], list(plugins)) == pytest.ExitCode.OK
 
 
-def is_noticed(change, checks):
-    """Whether any of these pages, or any of these tests, fails when the package is changed."""
+def is_noticed(change, users):
+    """Whether any of these pages, or of these tests, fails or hangs when the package is changed."""
     change_on_import([change])
+    checks = [name for _, name in users]
+    seconds = 3 * sum(taken for taken, _ in users) + 20  # so that no slow survivor seems to hang
     if checks[0].endswith(".md"):
         return any(check_in_time(ROOT, page) for page in checks)
-    with time_limit():
-        return not run_tests(checks)
+    try:
+        with time_limit(seconds):
+            return not run_tests(checks)
+    except KeyboardInterrupt:
+        return True
 
 
 class Coverage:
-    """Records which pages or tests run each line of some files, and how long each one takes."""
+    """Records which pages or tests work out each formula, and how long each one takes."""
 
-    def __init__(self, files):
-        self.files = {str(ROOT / file): file for file in files}
+    def __init__(self, formulas):
         self.users, self.seconds, self.current = defaultdict(set), {}, None
-
-    def on_line(self, frame, event, argument):
-        if file := self.files.get(frame.f_code.co_filename):
-            self.users[file, frame.f_lineno].add(self.current)
-            return self.on_line
-        return None
-
-    def start(self, name):
-        self.current, self.seconds[name] = name, time.process_time()
-        sys.settrace(self.on_line)
-
-    def stop(self, name):
-        sys.settrace(None)
-        self.seconds[name] = time.process_time() - self.seconds[name]
+        # A call before each formula costs far less than tracing every function of every library.
+        builtins._reached = lambda *line: self.users[line].add(self.current)
+        lines = {(c.file, c.line): c for c in formulas}
+        change_on_import(
+            [replace(c, new=f"(_reached{at} or ({c.old}))") for at, c in lines.items()]
+        )
 
     def pytest_runtest_logstart(self, nodeid):
-        self.start(nodeid)
+        self.current, self.seconds[nodeid] = nodeid, time.process_time()
 
     def pytest_runtest_logfinish(self, nodeid):
-        self.stop(nodeid)
+        self.seconds[nodeid] = time.process_time() - self.seconds[nodeid]
 
 
-def covered_by(checks, files):
-    """For each line of these files, the pages or tests that run it, with the seconds of each."""
-    coverage = Coverage(files)
+def covered_by(checks, formulas):
+    """For each formula's line, the pages or tests that reach it, with the seconds of each."""
+    coverage = Coverage(formulas)
     if checks.endswith(".md"):
-        coverage.start(checks)
+        coverage.pytest_runtest_logstart(checks)
         passed = not check(ROOT, [checks])
-        coverage.stop(checks)
+        coverage.pytest_runtest_logfinish(checks)
     else:
         passed = run_tests([checks], coverage)
     if not passed:
         sys.exit(f"{checks} fails before any change")
+    # What is reached while a file of tests is imported belongs to the whole file.
     return {
-        line: [(coverage.seconds[name], name) for name in names]
+        line: [(coverage.seconds.get(name, 0), name or checks) for name in names]
         for line, names in coverage.users.items()
     }
