@@ -86,7 +86,7 @@ def lines(expression, page):
         ("sum(scores)", "0.5 + 0.25 + 0.75 + 1 = 2.5"),
         (
             "low",
-            "lower end of the confidence interval ≈ 0.4438 See the formula.",
+            "lower end of the confidence interval ≈ 0.4438 Method: Wilson. See the formula.",
         ),
         ("verdict.p_value", "p-value = 1 Method: exact McNemar test. See the formula."),
         (
@@ -147,7 +147,7 @@ def test_every_interval_in_a_reports_tables_names_its_method(page, name):
         assert len(found) == len(re.findall(r"\d to ", markup.get_text(" ")))
         intervals += found
     assert intervals
-    assert all(re.search(r"href", node["working"]) for node in intervals)
+    assert all(re.search(r"Method: \w.*href", node["working"]) for node in intervals)
 
 
 @pytest.mark.parametrize("metric", METRICS)

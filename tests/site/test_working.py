@@ -38,6 +38,18 @@ def test_a_number_in_a_report_opens(visit, pages_with):
     expect(page).to_have_url(re.compile(r"reference/methods\.html#"))
 
 
+def test_every_method_links_to_a_section_with_a_formula(markup, pages_with):
+    texts = (
+        x["data-working"]
+        for page in pages_with("Method: ")
+        for x in markup(page).select("[data-working]")
+    )
+    anchors = {anchor for text in texts for anchor in re.findall(r"methods\.html#([\w-]+)", text)}
+    methods = markup("reference/methods.html")
+    assert len(anchors) > 3
+    assert [anchor for anchor in anchors if not methods.select(f"#{anchor} math")] == []
+
+
 @pytest.mark.chromium
 def test_a_long_working_stays_on_a_small_screen_and_closes(visit, pages_with):
     page = visit(
