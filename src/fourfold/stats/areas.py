@@ -14,8 +14,8 @@ from . import methods
 from .clusters import Clusters, row_weights, typical_weight
 from .estimates import Estimate
 from .exact import Interval, t_score, z_score
-from .intervals import SAME_WEIGHT
-from .methods import ENOUGH_FOR_A_CELL, ENOUGH_FOR_AN_AREA
+from .intervals import NO_VARIANCE, SAME_WEIGHT
+from .methods import ENOUGH_FOR_A_CELL, ENOUGH_FOR_AN_AREA, ENOUGH_FOR_AN_EXTREME_AREA
 from .significance import Test, Wald
 
 
@@ -102,19 +102,16 @@ class Area(Estimate):
         return Wald(self.value, self._variance(self.parts), float(self.census.freedom), self.method)
 
     @property
-    def shows_variance(self) -> bool:
-        """Whether there are enough cases for the variance to be estimated from them."""
-        return self.cases >= ENOUGH_FOR_AN_AREA and self.own.variance > 1e-24
-
-    @property
     def is_large(self) -> bool:
         cases = self.effective_cases() if self.clusters.hold_several else self.cases
-        return self.shows_variance and cases * min(self.share, 1 - self.share) >= ENOUGH_FOR_A_CELL
+        misranked = cases * min(self.share, 1 - self.share)
+        is_enough = self.cases >= ENOUGH_FOR_AN_AREA and misranked >= ENOUGH_FOR_A_CELL
+        return is_enough and self.own.variance > NO_VARIANCE
 
     def _small_sample_interval(self, confidence: float) -> Interval:
         from scipy.special import expit, logit
 
-        if not self.shows_variance:
+        if self.cases < ENOUGH_FOR_AN_EXTREME_AREA or self.own.variance <= NO_VARIANCE:
             return self._interval_of_few(confidence)
         margin = t_score(confidence, self.own.freedom) * math.sqrt(self.own.variance)
         margin /= self.value * (1 - self.value)
@@ -141,7 +138,7 @@ class Area(Estimate):
         widened = wald.at_least(0.5 / cases)
         if self.sample.is_weighted:
             return widened.test(1)
-        if variance < 1e-24 or cases < 2:  # every case moved alike, which shows no variance
+        if variance < NO_VARIANCE or cases < 2:  # every case moved alike, which shows no variance
             return widened.test(1).overruled(2 ** (1 - cases), methods.SIGN_TEST)
         return wald.test(1)
 
@@ -189,7 +186,7 @@ class RocAuc(Area):
         reach = z_score(confidence)
         if self.sample.is_plain:
             return Interval(*self._score_ends(reach), methods.NEWCOMBE_AUC)
-        if self.own.variance > 1e-24:
+        if self.own.variance > NO_VARIANCE:
             effect = self.own.variance / self._model_variance(self.value)
             reach = max(float(t_score(confidence, self.own.freedom)) * math.sqrt(effect), reach)
         return Interval(*self._score_ends(reach), methods.NEWCOMBE_AUC + methods.DESIGN_EFFECT)

@@ -18,6 +18,7 @@ from .methods import ENOUGH_OUTCOMES
 Range = tuple[Any, Any]
 Four = Formulas[Any]  # four counts, as numbers or as arrays
 SAME_WEIGHT = 1e-9  # weights that differ by less than this share differ only by rounding
+NO_VARIANCE = 1e-24  # anything less is rounding
 SMALL_STEP = 1e-4  # of a case, over which a change gives the slope
 # The metrics that prevalence does not affect, besides the likelihood ratios.
 WITHIN_A_CLASS = ("recall", "false_negative_rate", "specificity", "false_positive_rate")
@@ -263,7 +264,7 @@ def _design_effect(metric: Metric, tally: Tally) -> tuple[Array, Array, Census]:
     seen = together.variance(together.changes(metric.of, cells), clusters.clusters + unbounded)
     alone = apart.variance(apart.changes(metric.of, cells), cases.clusters + unbounded)
     # With no mistakes there is no variance to compare, and the cases are taken as independent.
-    effect = np.where(alone > 1e-24, ratio(seen, alone), 0)
+    effect = np.where(alone > NO_VARIANCE, ratio(seen, alone), 0)
     return effect, ratio(clusters.squared_sizes, cases.squared_sizes), clusters
 
 

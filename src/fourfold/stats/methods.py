@@ -5,6 +5,7 @@ ENOUGH_OUTCOMES = 10
 ENOUGH_FOR_A_CELL = 5  # of a table or of a ranking, or for one class of an average
 ENOUGH_DISAGREEMENTS = 20
 ENOUGH_FOR_AN_AREA = 30  # cases of the smaller class
+ENOUGH_FOR_AN_EXTREME_AREA = 50  # close to 0 or 1, where a few cases make most of the variance
 # Clusters are uneven if their effective number is below this share of their number.
 EVEN_CLUSTERS = 0.75
 
