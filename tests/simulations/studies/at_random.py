@@ -233,6 +233,8 @@ def weakened(world, rival, pairs):
     sign = -1 if world.metric == "negative_likelihood_ratio" else 1
     for change in np.geomspace(0.03, 4, 50):
         weaker = replace(rival, skill=rival.skill - sign * change)
+        if world.metric == "specificity":  # which the skill does not affect
+            weaker = replace(rival, cut=rival.cut - change)
         if world.truth(weaker) <= aim:
             break
     return weaker

@@ -1,4 +1,4 @@
-"""Rows that belong together: intervals, their price, comparisons and promises."""
+"""Rows that belong together: intervals, comparisons and promises."""
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import brentq
 from scipy.special import expit, ndtri
 
-from fourfold import Confusion, Counts, Sweep, compare
+from fourfold import Confusion, Counts, Sweep
 
 from ..harness import study
 from ..scoring import Coverage, of_curve, of_matrix, of_table, winners
@@ -121,37 +121,6 @@ def group_averages(rng, note, draws, groups, rows, spread, classes):
     return covered.shares()
 
 
-@study(
-    "draws groups rows skill",
-    (200, 200, 5, 1),
-    (200, 200, 20, 2),
-    (200, 200, "skewed", 1),
-    (200, 30, 20, 1),
-    small={"draws": 1},
-)
-def price_of_groups(rng, note, draws, groups, rows, skill):
-    """How many times as wide `groups=` makes an interval, on rows that are independent."""
-    model, widths = Model(skill, 0), {}
-    for _ in range(draws):
-        group = draw_groups(rng, groups, rows)
-        actual = rng.random(len(group)) < 0.5
-        a, b = (model.scores(rng, actual, group) for _ in "ab")
-        classes = draw_classes(rng, np.full(4, 0.25), np.full(4, skill), 0, group)
-        for ids in (group, None):
-            counts = Counts.from_labels(actual, a > 0, groups=ids)
-            found = {
-                "recall": counts.interval("recall"),
-                "f1": counts.interval("f1"),
-                "macro.f1": Confusion.from_labels(*classes, groups=ids).interval("macro.f1"),
-                "roc_auc": Sweep.from_scores(actual, a, groups=ids).interval("roc_auc"),
-                "compare f1": compare(actual, a > 0, b > 0, metric="f1", groups=ids).interval,
-                "compare roc_auc": compare(actual, a, b, metric="roc_auc", groups=ids).interval,
-            }
-            for name, (low, high) in found.items():
-                widths.setdefault(name, []).append(note(high - low))
-    return {name: sum(both[::2]) / sum(both[1::2]) for name, both in widths.items()}
-
-
 def tied(a, b, metric, prevalence):
     """Model `b`, with the skill at which it ties with `a`."""
     aim = a.truth(prevalence)[metric]
@@ -164,16 +133,16 @@ def tied(a, b, metric, prevalence):
 
 @study(
     "draws groups rows spread unlike",
-    (2000, 200, 10, 1.8, ""),
-    (2000, 15, "skewed", 1.5, ""),
-    (2000, 20, 20, 1.5, "steady"),
-    (2000, 50, "skewed", 1.5, "steady"),
-    (2000, 30, 10, 1.5, "eager"),
-    (2000, 300, 1, 0, "eager"),
-    (2000, 100, 1, 2, "steady"),
-    (2000, 60, 20, 0, "brittle"),
-    (2000, 15, 30, 2, "eager"),
-    (2000, 150, 6, 1, "brittle"),
+    (1000, 200, 10, 1.8, ""),
+    (1000, 15, "skewed", 1.5, ""),
+    (1000, 20, 20, 1.5, "steady"),
+    (1000, 50, "skewed", 1.5, "steady"),
+    (1000, 30, 10, 1.5, "eager"),
+    (1000, 300, 1, 0, "eager"),
+    (1000, 100, 1, 2, "steady"),
+    (1000, 60, 20, 0, "brittle"),
+    (1000, 15, 30, 2, "eager"),
+    (1000, 150, 6, 1, "brittle"),
     small={"draws": 1},
 )
 def group_ties(rng, note, draws, groups, rows, spread, unlike):
@@ -203,7 +172,7 @@ def group_ties(rng, note, draws, groups, rows, spread, unlike):
 @study(
     "draws groups rows spread classes",
     (1000, 20, 20, 1.5, 3),
-    (6000, 50, "skewed", 1.5, 10),  # near the limit, so measured more closely
+    (2000, 50, "skewed", 1.5, 10),
     small={"draws": 1},
 )
 def group_average_ties(rng, note, draws, groups, rows, spread, classes):

@@ -12,7 +12,34 @@ from .safeguards import of_many, of_two
 
 SELDOM = {"power": 1, "decline": 6, "mistakes": "with hits", "density": 1.5, "rival": "level"}
 AUDIT = {"weights": "by prediction", "heavy": 30, "density": 0.05, "mistakes": "next"}
+HOSPITALS = {"groups": 12, "alike": 0.03, "prevalence": 0.2}
 CASES = {
+    "12 hospitals of 500 cases": (600, of_two("scores", "roc_auc", 6000, 1.66, **HOSPITALS)),
+    "50 groups of 100 cases": (
+        600,
+        of_two("scores", "roc_auc", 5000, 1.66, **HOSPITALS | {"groups": 50}),
+    ),
+    "An excellent model, with about 100 positives": (
+        1000,
+        of_two("scores", "roc_auc", 1000, 3.3, prevalence=0.1),
+    ),
+    "12 hospitals of 300 cases": (600, of_two("counts", "f1", 3600, 2, **HOSPITALS)),
+    "4 hospitals of 300 cases": (
+        1000,
+        of_two("counts", "recall", 1200, 2, **HOSPITALS | {"groups": 4}),
+    ),
+    "An excellent model, in 12 hospitals of 1,000 cases": (
+        600,
+        of_two("counts", "specificity", 12_000, 5, **HOSPITALS),
+    ),
+    "Two segments of the same 12 hospitals": (
+        600,
+        of_two("counts", "recall", 6000, 2, design="shared groups", **HOSPITALS),
+    ),
+    "A segment of about 10 positives, beside 2,000": (
+        2000,
+        of_two("counts", "recall", 4000, 4.6, design="tiny segment", segment=10),
+    ),
     "1,000 classes of exactly 5": (
         200,
         of_many("classes", "macro.precision", 5000, 1000, 1, fixed=True),
@@ -47,7 +74,7 @@ CASES = {
     every=2,
 )
 def hard_cases(rng, note, case, **setting):
-    return at_random(rng, note, design="paired", **setting)
+    return at_random(rng, note, **{"design": "paired"} | setting)
 
 
 @study("draws groups", (1000, 40), (1000, 150), small={"draws": 2})
