@@ -15,6 +15,10 @@ stats.estimates stats.areas stats.guarantees
 planning averages
 show.layout result show.reports counts perclass confusion sweep comparison unpaired pickles
 plot.canvas plot.cases plot.curves plot.metrics plot.__init__ __init__"""
+EVALUATION = """document holm findings records models segments cases parts baseline measure
+wording.phrases wording.notes wording.verdict wording.metrics wording.changes wording.curves
+wording.methods wording.outline formats.grid formats.text formats.markdown formats.latex
+formats.html report"""
 
 
 def modules(package):
@@ -37,7 +41,7 @@ def imports(package, name, tree):
 
 
 def test_imports_run_one_way():
-    order = ORDER.split()
+    order = [*ORDER.split(), *(f"evaluation.{name}" for name in EVALUATION.split())]
     found = {name: tree for name, tree in modules("fourfold") if not name.startswith("recipes.")}
     assert {name for name, tree in found.items() if len(tree.body) > 1} == set(order)
     for name, tree in found.items():
@@ -45,7 +49,9 @@ def test_imports_run_one_way():
         for imported in imports("fourfold", name, tree):
             if (name, imported) == ("stored", "fourfold.pickles.upgraded"):
                 continue  # only while a pickle is being opened, when all of the package is loaded
-            if imported.split(".")[0] == "fourfold":
+            if (name, imported) == ("__init__", "fourfold.evaluation.report"):
+                continue  # only on first use
+            if imported.split(".")[0] == "fourfold" and imported != "fourfold.__version__":
                 assert any(f"{imported}.".startswith(f"fourfold.{m}.") for m in below), name
 
 

@@ -87,7 +87,7 @@ def read_codes(given: Given, if_collection: str, most: int = MOST_CASES) -> Colu
             given.refuse_missing(codes < 0)
             distinct = distinct.tolist()
         else:
-            codes, distinct = _factorize(given.values)
+            codes, distinct = factorize(given.values)
     except TypeError:
         for row, value in enumerate(given.values):
             try:
@@ -141,7 +141,7 @@ def _require_few(given: Given, found: int, most: int) -> None:
         )
 
 
-def _factorize(values: Any) -> tuple[Array, Iterable[Any]]:
+def factorize(values: Any) -> tuple[Array, Iterable[Any]]:
     """A code for each row, and the values in the order of their codes."""
     code_of: dict[Any, int] = defaultdict(count().__next__)
     if isinstance(values, list) or values.dtype.kind != "U":
@@ -151,7 +151,7 @@ def _factorize(values: Any) -> tuple[Array, Iterable[Any]]:
     # Making a Python string of every row is slow, so search a sample's strings first.
     known = np.unique(values[:: len(values) // 4096 + 1])
     if len(known) > 256:  # too many for the search to pay
-        return _factorize(values.tolist())
+        return factorize(values.tolist())
     for label in known.tolist():
         code_of[label]  # looking a label up gives it the next code
     codes = np.empty(len(values), np.int32)

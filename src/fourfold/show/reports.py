@@ -55,7 +55,7 @@ def _positive_line(result: Counts | Sweep | Comparison) -> str:
     return f"Positive class: {name}"
 
 
-def _digits(interval: Interval) -> int:
+def digits_for(interval: Interval) -> int:
     """Two digits, or enough to tell the interval's ends apart; none for a large cost."""
     width = interval[1] - interval[0]
     if width > 20:
@@ -66,7 +66,9 @@ def _digits(interval: Interval) -> int:
 def _estimate(value: float, interval: Interval | None) -> tuple[str, str]:
     if interval is None or math.isnan(value):
         return rounded(value), ""
-    low, middle, high = (rounded(x, _digits(interval)) for x in (interval[0], value, interval[1]))
+    low, middle, high = (
+        rounded(x, digits_for(interval)) for x in (interval[0], value, interval[1])
+    )
     return middle, f"{low} to {high}"
 
 
@@ -306,7 +308,7 @@ def of_choice(choice: Choice) -> Blocks:
 
 
 def of_comparison(result: Comparison) -> Blocks:
-    name, digits = metric_name(result.metric), _digits(result.interval)
+    name, digits = metric_name(result.metric), digits_for(result.interval)
     difference, ends = _estimate(result.difference, result.interval)
     rows = [
         ["", name, f"{100 * result.confidence:g}% CI"],
@@ -336,15 +338,19 @@ def of_comparison(result: Comparison) -> Blocks:
     cases = "independent samples" if result.cases is None else f"{among}{result.cases:,} cases"
     if result.shared_groups:
         cases = f"different cases, with {counted(result.shared_groups, 'group')} in common"
-    p_value = "p < 0.001" if result.p_value < 0.001 else f"p = {_p_text(result)}"
+    p_value = (
+        "p < 0.001"
+        if result.p_value < 0.001
+        else f"p = {p_digits(result.p_value, result.confidence)}"
+    )
     test = f"{p_value} ({result.method}, {cases})"
     of_interval = "" if result.interval.method == result.method else result.interval.method
     table = Table("comparison", rows, "<><", signed=True)
     return [*blocks, table, test, verdict, _drawn(result.sampling, of_interval)]
 
 
-def _p_text(result: Comparison) -> str:
+def p_digits(p_value: float, confidence: float) -> str:
     """The p-value, with enough digits to show which side of the limit it is on."""
-    limit = round(1 - result.confidence, 12)
-    texts = (rounded(result.p_value, digits) for digits in range(3, 16))
+    limit = round(1 - confidence, 12)
+    texts = (rounded(p_value, digits) for digits in range(3, 16))
     return next((text for text in texts if float(text) != limit), str(limit))
