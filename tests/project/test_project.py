@@ -22,14 +22,16 @@ def test_the_wheel_runs_the_readme_and_imports_numpy_alone(tmp_path):
     examples = doctest.DocTestParser().get_examples(session)
     example = "".join(e.source for e in examples)
     code = (
-        f"import sys, numpy\nbefore = set(sys.modules)\n{example}"
-        "print(sys.modules['fourfold'].__file__)\n"
+        "import sys, numpy\nbefore = set(sys.modules)\nimport fourfold\n"
+        "print(fourfold.Counts.from_labels([1, 0], [1, 1]), file=sys.stderr)\n"
         "loaded = {m.split('.')[0] for m in set(sys.modules) - before}\n"
+        f"{example}"
+        "assert report.to_html()\n"  # its templates are in the wheel
+        "print(fourfold.__file__)\n"
         "print(loaded - sys.stdlib_module_names - {'numpy'})"
     )
-    ran = subprocess.run(
-        [sys.executable, "-c", code], cwd=tmp_path, capture_output=True, encoding="utf-8"
-    )
+    command = [sys.executable, "-X", "utf8", "-c", code]
+    ran = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
     *report, file, loaded = ran.stdout.splitlines()
     assert "\n".join(report) == session.split(examples[-1].source)[1].rstrip()
     assert Path(file).is_relative_to(tmp_path)

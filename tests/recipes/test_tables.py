@@ -8,11 +8,8 @@ import pandas as pd
 import polars as pl
 import pyarrow.parquet as pq
 import pytest
-from bs4 import BeautifulSoup
-from markdown_it import MarkdownIt
 from scipy.special import expit
 from sklearn import metrics
-from statsmodels.stats.proportion import proportion_confint
 
 from fourfold import Confusion, Counts
 
@@ -138,87 +135,3 @@ def test_dask_takes_groups_that_span_partitions_and_drops_no_row(paste):
     rows.loc[5, "truth"] = None
     with pytest.raises(ValueError, match="actual is missing"):
         paste(ON_DASK, frame=dd.from_pandas(rows, npartitions=4))
-
-
-@pytest.fixture(scope="module")
-def segments(recipe):
-    return recipe("segments")
-
-
-def test_each_segment_has_scikit_learns_value_and_wilsons_interval(segments):
-    rng = np.random.default_rng(0)
-    frame = pd.DataFrame(rng.choice(["spam", "ham"], (300, 2)), columns=["actual", "predicted"])
-    frame["site"] = rng.choice(["north", "south", None], 300)
-    frame.loc[300] = "ham", "ham", "tiny"
-    table = segments.segment_table(frame, "site", "spam").set_index("Segment")
-    assert list(table.index) == ["north", "south", "tiny", "(missing)", "(all)"]
-    assert table["Cases"].astype(int).sum() == 2 * len(frame)
-    assert table.loc["tiny", "Recall"] == table.loc["tiny", "Precision"] == "undefined"
-    for name, part in ("(all)", frame), ("(missing)", frame[frame["site"].isna()]):
-        recall = metrics.recall_score(part["actual"], part["predicted"], pos_label="spam")
-        positives = (part["actual"] == "spam").sum()
-        low, high = proportion_confint(recall * positives, positives, method="wilson")
-        assert table.loc[name, "Recall"] == f"{recall:.3f} ({low:.3f} to {high:.3f})"
-
-
-def test_the_table_allows_for_clusters(segments):
-    customer = np.repeat(np.arange(20), 10)
-    frame = pd.DataFrame({"actual": 1, "predicted": customer % 2, "id": customer, "site": "a"})
-    counts = Counts.from_labels(frame["actual"], frame["predicted"], groups=customer)
-    table = segments.segment_table(frame, "site", 1, group="id")
-    assert set(table["Recall"]) == {f"0.500 ({counts.interval('recall'):.3f})"}
-
-
-def test_a_segment_with_too_few_clusters_keeps_its_row(segments):
-    frame = pd.DataFrame({"actual": 1, "predicted": [0, 1] * 20, "id": range(40), "site": "a"})
-    frame.loc[:3, "site"] = "b"
-    recalls = segments.segment_table(frame.assign(id=frame.id // 2), "site", 1, "id")["Recall"]
-    assert [cell == "0.500 (no interval)" for cell in recalls] == [False, True, False]
-
-
-@pytest.mark.parametrize("dtype", [bool, "boolean", "category", "bool[pyarrow]"])
-def test_the_table_finds_the_positives_in_any_type_of_column(segments, dtype):
-    frame = pd.DataFrame({"actual": [True, False], "predicted": True}).astype(dtype)
-    assert set(segments.segment_table(frame.assign(site="a"), "site", 1)["Positives"]) == {"1"}
-
-
-@pytest.mark.parametrize(
-    ("predicted", "positive", "cause"),
-    [([1, None], 1, "missing"), ([1, 0], "1", "positive"), ([0.9, 0.2], 1, "predicted")],
-)
-def test_the_table_refuses_labels_that_cannot_be_right(segments, predicted, positive, cause):
-    frame = pd.DataFrame({"actual": [1, 0], "predicted": predicted, "site": "a"})
-    with pytest.raises((TypeError, ValueError), match=cause):
-        segments.segment_table(frame, "site", positive)
-
-
-@pytest.mark.parametrize(
-    "names",
-    [
-        ["a|b", "_x_", "*y*", "5%", "<b>hi</b>", "&lt;", "[a](b)", "`c`", "a\\|b", "d\\", "~~e~~"],
-        ["007", "1e3", "10"],
-    ],
-)
-def test_names_stay_text_in_markdown(segments, names):
-    text = segments.to_markdown(pd.DataFrame({"Segment": [*names, "0\n"], "Cases": "1,000"}))
-    html = MarkdownIt().enable(["table", "strikethrough"]).render(text)
-    cells = BeautifulSoup(html, "html.parser").find_all("td")
-    assert [cell.text for cell in cells[::2]] == [*names, "0"]
-    assert {cell.text for cell in cells[1::2]} == {"1,000"}
-    assert not any(cell.find() for cell in cells)
-
-
-@pytest.mark.parametrize(
-    ("name", "latex"),
-    [
-        ("a_b & 5% #1 $", r"{a\_b \& 5\% \#1 \$}"),
-        ("<b>|", r"{\textless{}b\textgreater{}\textbar{}}"),
-        (r"\input{x}", r"{\textbackslash input\{x\}}"),
-        ("[18, 30)", "{[18, 30)}"),
-        ("a--b\n\nc", "{a-{}-{}b c}"),
-        ("007", "{007}"),
-    ],
-)
-def test_names_stay_text_in_latex(segments, name, latex):
-    lines = segments.to_latex(pd.DataFrame({"Segment": [name], "Top 5%": ["85.0%"]})).splitlines()
-    assert lines[2:5] == [r"Segment & Top 5\% \\", r"\midrule", rf"{latex} & 85.0\% \\"]

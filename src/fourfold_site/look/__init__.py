@@ -108,6 +108,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
         "fourfold_site.look.contents",
         "fourfold_site.look.colours",
         "fourfold_site.look.reports",
+        "fourfold_site.look.sample",
         "fourfold_site.look.examples",
         "fourfold_site.look.figures",
     ):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Callable
 from typing import Any, ClassVar
 
@@ -12,6 +13,7 @@ from docutils.parsers.rst import directives
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
+from fourfold import Evaluation
 from fourfold_site.working.tables import open_numbers
 from numcheck.markup import Block, computed, make_table
 from numcheck.numbers import CheckError
@@ -26,16 +28,28 @@ class report(computed):
             raise CheckError(f"{self['expression']} has no report; for rows, use {{results}}")
         blocks = list(BeautifulSoup(result._repr_html_(), "html.parser")(["p", "table"]))
         if self["parts"]:
-            named = {name: block for block in blocks for name in block.get_attribute_list("class")}
+            named = defaultdict(list)
+            for block in blocks:
+                for name in block.get_attribute_list("class"):
+                    named[name].append(block)
             if missing := [part for part in self["parts"] if part not in named]:
                 raise CheckError(f"this report has no {missing[0]}; choose from {', '.join(named)}")
-            blocks = [named[part] for part in self["parts"]]
+            blocks = [block for part in self["parts"] for block in named[part]]
         for block in blocks:
-            if block.name == "table":
-                self.append(made := table(block))
+            if block.name != "table":
+                self.append(paragraph(block))
+                continue
+            if block.caption:
+                self.append(paragraph(block.caption))
+            self.append(made := table(block))
+            if not isinstance(result, Evaluation):  # its tables mix several results
                 open_numbers(result, block.get_attribute_list("class")[0], made)
-            else:
-                self.append(nodes.paragraph("", block.text))
+
+
+def paragraph(markup: Tag) -> nodes.paragraph:
+    lead = markup.strong.text if markup.strong else ""
+    rest = nodes.Text(markup.text.removeprefix(lead))
+    return nodes.paragraph("", "", *[nodes.strong("", lead)] * bool(lead), rest)
 
 
 def table(markup: Tag) -> nodes.table:
