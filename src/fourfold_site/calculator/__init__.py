@@ -2,22 +2,30 @@
 
 from __future__ import annotations
 
+import shutil
 from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.util.docutils import SphinxDirective
-from sphinx.util.fileutil import copy_asset
 from sphinx.util.typing import ExtensionMetadata
 
-# Each form, and the scripts that it needs besides its own and the common ones.
+from .rules import rules_script
+
+# Each form, and the scripts of each folder that it needs besides its own and the common ones.
 FORMS = {
-    "counts": ["cards"],
-    "spreadsheet": ["vendor/papaparse.min", "columns", "cards"],
-    "planning": [],
-    "comparing": [],
+    "counts": {"stats": "intervals", "results": "cards published"},
+    "spreadsheet": {
+        "vendor": "papaparse.min",  # source.js loads the reader of workbooks when one is opened
+        "stats": "intervals significance sweep guarantees areas",
+        "table": "source memory interview numbers labels names grid header table rows roles "
+        "classes scores cases preview",
+        "results": "cards verdict charts thresholds python one_model two_models many_classes",
+    },
+    "planning": {"stats": "sizes"},
+    "comparing": {"stats": "intervals significance", "results": "verdict"},
 }
-COMMON = ("widgets/metrics", "widgets/widgets", "calculator/statistics", "calculator/form")
+COMMON = ("rules", "form", "takeaway", "stats/distributions", "results/figures")
 
 
 class Calculator(SphinxDirective):
@@ -35,8 +43,19 @@ class Calculator(SphinxDirective):
         return [nodes.raw("", html, format="html", calculator=name, generated=True)]
 
 
-def copy_scripts(app: Sphinx) -> None:
-    copy_asset(Path(__file__).parent / "static", app.outdir / "_static/calculator", force=True)
+def write_scripts(app: Sphinx) -> None:
+    folder = Path(app.outdir, "_static/calculator")
+    shutil.copytree(Path(__file__).parent / "static", folder, dirs_exist_ok=True)
+    (folder / "rules.js").write_text(rules_script(), "utf-8")
+
+
+def scripts_of(form: str) -> list[str]:
+    own = (f"{folder}/{name}" for folder, names in FORMS[form].items() for name in names.split())
+    return [
+        "widgets/metrics",
+        "widgets/widgets",
+        *(f"calculator/{x}" for x in (*COMMON, *own, form)),
+    ]
 
 
 def load_scripts(
@@ -46,13 +65,13 @@ def load_scripts(
         if name := node.get("calculator"):
             app.add_css_file("widgets/widgets.css", priority=810)
             app.add_css_file("calculator/calculator.css", priority=820)
-            for script in (*COMMON, *(f"calculator/{own}" for own in (*FORMS[name], name))):
+            for script in scripts_of(name):
                 app.add_js_file(f"{script}.js", loading_method="defer")
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     app.setup_extension("fourfold_site.widgets")
     app.add_directive("calculator", Calculator)
-    app.connect("builder-inited", copy_scripts)
+    app.connect("builder-inited", write_scripts)
     app.connect("html-page-context", load_scripts, priority=400)  # before the theme sifts sheets
     return {"parallel_read_safe": True}

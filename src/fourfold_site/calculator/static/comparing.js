@@ -1,48 +1,85 @@
 // Is B better than A? On the same cases, or on different ones.
 (() => {
-  const { make, div, amount, percent, rounded, sum } = Widgets;
-  const { controls, Problem, readCount } = Form;
-  const MOST_PAIRED = 1_000_000;
-  // For each metric: the cases that it is a share of, the cells of a right and a wrong answer, and
-  // the truth that stands for those cases in Python.
-  const KINDS = {
-    accuracy: { cases: "all cases", right: "tp", wrong: "fn", truth: 1 },
-    recall: { cases: "the positive cases", right: "tp", wrong: "fn", truth: 1 },
-    specificity: { cases: "the negative cases", right: "tn", wrong: "fp", truth: 0 },
-    precision: { cases: "the flagged cases", right: "tp", wrong: "fp" },
+  const { make, div, amount, sum } = Widgets;
+  const { controls, Problem, readCount, counted } = Form;
+  const { OUTCOMES } = Verdict;
+  const MOST_PAIRED = 10_000_000;
+  const TITLES = ["Both right", "Only A right", "Only B right", "Both wrong"];
+  // Each kind of case has its own boxes, so that changing the metric never renames a count.
+  const CASES = {
+    all: { title: "All cases", prefix: "", truth: 1 },
+    positives: { title: "The positive cases", prefix: "positive_", truth: 1 },
+    negatives: { title: "The negative cases", prefix: "negative_", truth: 0 },
   };
-  const PAIRED = { both: "Both right", only_a: "Only A right", only_b: "Only B right", neither: "Both wrong" };
+  // For each metric: the cases that a paired test needs, what it is a share of, and the cells of a right and a wrong answer.
+  const KINDS = {
+    accuracy: { paired: ["all"], of: "all cases", right: "tp", wrong: "fn" },
+    recall: { paired: ["positives"], of: "the positive cases", right: "tp", wrong: "fn" },
+    specificity: { paired: ["negatives"], of: "the negative cases", right: "tn", wrong: "fp" },
+    precision: { paired: ["positives", "negatives"], of: "the flagged cases", right: "tp", wrong: "fp" },
+    f1: { paired: ["positives", "negatives"] },
+  };
   const SEPARATE = { a_right: "A: number right", a_cases: "A: out of", b_right: "B: number right", b_cases: "B: out of" };
 
-  const boxes = (titles) => div("fields two", ...Object.entries(titles).map(([name, title]) => Form.numberField(name, title, "", "numeric")));
-  const [paired, separate, instruction] = [boxes(PAIRED), boxes(SEPARATE), make("p", { class: "instruction" })];
+  const namesOf = (kind) => OUTCOMES.map((outcome) => CASES[kind].prefix + outcome);
+  const boxes = (titles) => div("fields two", ...titles.map(([name, title]) => Form.numberField(name, title, "", "numeric")));
+  const group = (kind) => make("fieldset", {}, make("legend", {}, CASES[kind].title), boxes(namesOf(kind).map((name, i) => [name, TITLES[i]])));
+  const groups = Object.fromEntries(Object.keys(CASES).map((kind) => [kind, group(kind)]));
+  const [separate, instruction] = [boxes(Object.entries(SEPARATE)), make("p", { class: "instruction" })];
 
-  function onSameCases(metric, counts) {
-    const [both, onlyA, onlyB] = counts;
-    const [cases, yes] = [sum(counts), KINDS[metric].truth];
-    if (!cases || cases > MOST_PAIRED) {
-      throw new Problem(`The four counts must add up to at least 1 case, and at most ${amount(MOST_PAIRED)}.`, ...Object.keys(PAIRED));
-    }
-    const column = (...isRight) => `[${isRight.map((right) => (right ? yes : 1 - yes)).join(", ")}]`;
+  // The counts of all cases follow from those of the two classes, unless some have been typed.
+  function readPaired(kind) {
+    const typed = namesOf(kind).map((name) => readCount(name, MOST_PAIRED));
+    if (kind !== "all") return typed;
+    const [positives, negatives] = ["positives", "negatives"].map((part) => namesOf(part).map((name) => Widgets.readNumber(controls[name].value)));
+    const isTyped = typed.some((count) => count !== undefined);
+    const added = positives.map((count, i) => (!isTyped && Number.isInteger(count + negatives[i]) ? count + negatives[i] : undefined));
+    namesOf(kind).forEach((name, i) => (controls[name].placeholder = added[i] === undefined ? "" : amount(added[i])));
+    return isTyped ? typed : added;
+  }
+
+  function fromDisagreements(metric, onlyA, onlyB, truth) {
+    if (!(onlyA + onlyB)) return { sentence: `The two models never disagree, so their ${metric} is the same on these cases.` };
+    const p = Significance.mcnemarP(onlyA, onlyB);
+    const isSignificant = p < 1 - Form.confidence();
+    const verdict = isSignificant ? `${onlyA > onlyB ? "A" : "B"} has the better ${metric}.` : `These cases cannot show which has the better ${metric}.`;
+    const method = "exact McNemar test";
+    const note = `This is the ${method}. To see how large the difference is, add the cases that both models get right and that both get wrong.`;
     return {
-      ...Statistics.mcnemar(onlyA, onlyB, cases, Form.confidence()),
-      a: (both + onlyA) / cases,
-      b: (both + onlyB) / cases,
-      method: `This is the exact McNemar test, with Fay and Lumbard’s matching interval. It rests on the cases where the models disagree, of which there are ${amount(onlyA + onlyB)}.`,
-      code: [
-        "from fourfold import compare",
-        "",
-        "# One row for each box, repeated as many times as it has cases.",
-        `actual = ${column(1, 1, 1, 1)}`,
-        `model_a = ${column(1, 1, 0, 0)}`,
-        `model_b = ${column(1, 0, 1, 0)}`,
-        `times = [${counts.join(", ")}]`,
-        `result = compare(actual, model_a, model_b, metric="${metric}", times=times${Form.confidenceArgument()})`,
-      ],
+      sentence: `${verdict} The models disagree on ${counted(onlyA + onlyB, "cases")}, and B is right on ${amount(onlyB)} of them. That is ${isSignificant ? "" : "not "}statistically significant (${Verdict.pText(p)}).`,
+      details: [make("p", Figures.exactly("difference", { p, method }), note)],
+      tables: [{ header: ["Only A right", "Only B right", "p-value", "Test"], rows: [[`${onlyA}`, `${onlyB}`, Verdict.pText(p), method]] }],
+      code: ["from fourfold import compare", "", ...Verdict.rows([{ truth, counts: [0, onlyA, onlyB, 0] }]), `result = ${Verdict.call(metric)}`, "print(result.p_value)"],
     };
   }
 
-  function onDifferentCases(metric, counts) {
+  function onSameCases(metric) {
+    const kinds = KINDS[metric].paired;
+    const classes = kinds.map((kind) => ({ truth: CASES[kind].truth, counts: readPaired(kind) }));
+    const counts = classes.flatMap((each) => each.counts);
+    if (counts.includes(undefined)) {
+      if (kinds.length > 1) return { sentence: "Fill in all eight boxes. Type 0 where there are no cases, because an empty box means that the count is unknown." };
+      if (counts[1] === undefined || counts[2] === undefined) {
+        return { sentence: "Type the numbers of cases that only A and only B get right, which are enough for a verdict. The other two boxes add the size of the difference." };
+      }
+      return fromDisagreements(metric, counts[1], counts[2], classes[0].truth);
+    }
+    const names = kinds.flatMap(namesOf);
+    if (!sum(counts) || sum(counts) > MOST_PAIRED) throw new Problem(`The counts must add up to at least 1 case, and at most ${amount(MOST_PAIRED)}.`, ...names);
+    const ofClass = (wanted) => classes.find(({ truth }) => truth === wanted)?.counts ?? [0, 0, 0, 0];
+    const found = Significance.paired(metric, ofClass(1), ofClass(0), Form.confidence());
+    if (Number.isNaN(found.value)) {
+      throw new Problem(`${Number.isNaN(found.a) ? "A" : "B"} flags nothing, so its ${Figures.title(metric)} has no value. Compare another metric.`, ...names);
+    }
+    const disagreements = sum(classes.map((each) => each.counts[1] + each.counts[2]));
+    const note = ` The evidence comes from the cases on which the models disagree, of which there ${disagreements === 1 ? "is" : "are"} ${amount(disagreements)}.`;
+    return explain(metric, found, note, ["from fourfold import compare", "", ...Verdict.rows(classes), `result = ${Verdict.call(metric)}`]);
+  }
+
+  function onDifferentCases(metric) {
+    if (metric === "f1") throw new Problem("F1 is no share of cases, so it cannot be typed as one. Compare the precision and the recall, or use the package’s difference function.", "metric");
+    const counts = Object.keys(SEPARATE).map((name) => readCount(name));
+    if (counts.includes(undefined)) return { sentence: "Fill in all four boxes. Type 0 where there are no cases, because an empty box means that the count is unknown." };
     const sides = { a: counts.slice(0, 2), b: counts.slice(2) };
     const lines = Object.entries(sides).map(([side, [right, cases]]) => {
       if (!cases || right > cases) {
@@ -51,68 +88,53 @@
       const cells = { tp: 0, fp: 0, fn: 0, tn: 0, [KINDS[metric].right]: right, [KINDS[metric].wrong]: cases - right };
       return `${side} = Counts(${Object.entries(cells).map((entry) => entry.join("=")).join(", ")})`;
     });
+    return explain(metric, Significance.difference(sides.a, sides.b, Form.confidence()), "", [
+      "from fourfold import Counts, difference",
+      "",
+      "# Two cells hold the right and the wrong answers. The others play no part.",
+      ...lines,
+      `result = difference(a, b, metric="${metric}"${Form.confidenceArgument()})`,
+    ]);
+  }
+
+  function explain(metric, found, note, code) {
+    const range = `The range is a ${Figures.level()} confidence interval${Figures.isShare(metric) ? ", in percentage points" : ""} (${found.intervalMethod}).`;
     return {
-      ...Statistics.difference(sides.a, sides.b, Form.confidence()),
-      a: counts[0] / counts[1],
-      b: counts[2] / counts[3],
-      method: "This is Newcombe’s interval for two independent proportions, with the p-value that matches it.",
-      code: [
-        "from fourfold import Counts, difference",
-        "",
-        "# Two cells hold the right and the wrong answers. The others play no part.",
-        ...lines,
-        `result = difference(a, b, metric="${metric}"${Form.confidenceArgument()})`,
-      ],
+      sentence: Verdict.explain(metric, found, ["A", "B"]),
+      details: [make("p", Figures.exactly("difference", found), `Test: ${found.method}. ${range}${note}`)],
+      tables: [Verdict.forCopy([[metric, found]], ["A", "B"])],
+      code: [...code, "print(result)"],
     };
-  }
-
-  // With enough digits to show which side of the limit it is on.
-  function pText(p) {
-    if (p < 0.001) return "p < 0.001";
-    let digits = 3;
-    while (digits < 12 && Math.abs(rounded(p, digits) - 1 + Form.confidence()) < 1e-14) digits++;
-    return `p = ${rounded(p, digits)}`;
-  }
-
-  function explain(metric, found) {
-    const digits = Math.max(Form.digitsFor(found), 3);
-    const points = (gap) => `${percent(Math.abs(gap), digits).slice(0, -1)} points`;
-    const values = `A’s ${metric} is ${percent(found.a, digits)} and B’s is ${percent(found.b, digits)}`;
-    const range = "the true difference could plausibly lie anywhere between";
-    if (found.low <= 0 && found.high >= 0) {
-      return `These cases cannot show which is better. ${values}, but ${range} ${points(found.high)} in A’s favour and ${points(found.low)} in B’s. The difference is not statistically significant (${pText(found.p)}), which does not mean that the two are equally good.`;
-    }
-    const [verdict, nearer, further] = found.high < 0 ? ["Yes, B", found.high, found.low] : ["No, A", found.low, found.high];
-    return `${verdict} has the better ${metric}. ${values}, and ${range} ${points(nearer)} and ${points(further)}. The difference is statistically significant (${pText(found.p)}).`;
   }
 
   function solve() {
     const [isPaired, metric] = [controls.cases.value === "same", controls.metric.value];
-    [paired.hidden, separate.hidden] = [!isPaired, isPaired];
-    instruction.textContent = isPaired ? `Sort ${KINDS[metric].cases} by which model got them right.` : `For each result, count ${KINDS[metric].cases}, and how many of them were right.`;
-    if (isPaired && metric === "precision") {
-      paired.hidden = true;
-      instruction.textContent = "";
-      throw new Problem("Two models flag different cases, so their precisions cannot be compared case by case here. Compare their recall and their specificity: a model that is better at both also has the better precision. The package’s compare function tests precision itself.", "metric");
-    }
-    const counts = Object.keys(isPaired ? PAIRED : SEPARATE).map((name) => readCount(name));
-    if (counts.includes(undefined)) return { sentence: "Fill in all four boxes. Type 0 where there are no cases, because an empty box means that the count is unknown." };
-    const found = (isPaired ? onSameCases : onDifferentCases)(metric, counts);
-    const range = `The range is a ${Form.asTyped(Form.confidence())} confidence interval, in percentage points.`;
-    return {
-      sentence: explain(metric, found),
-      details: [make("p", Form.exactly("difference", [found.value, found.low, found.high, found.p]), `${range} ${found.method}`)],
-      code: [...found.code, "print(result)"],
-    };
+    for (const [kind, element] of Object.entries(groups)) element.hidden = !(isPaired && KINDS[metric].paired.includes(kind));
+    separate.hidden = isPaired || metric === "f1";
+    instruction.hidden = !isPaired && separate.hidden;
+    instruction.textContent = isPaired ? "Sort the cases by which model got them right." : `For each result, count ${KINDS[metric].of}, and how many of them were right.`;
+    return (isPaired ? onSameCases : onDifferentCases)(metric);
+  }
+
+  // In a link, counts with no prefix are of the cases that its own metric is a share of.
+  function fromAddress() {
+    const address = new URLSearchParams(location.search);
+    const [kind, other] = KINDS[address.get("metric")]?.paired ?? ["all"];
+    if (other || namesOf(kind).some((name) => address.has(name))) return address;
+    return [...address].map(([name, typed]) => [OUTCOMES.includes(name) ? CASES[kind].prefix + name : name, typed]);
   }
 
   const choices = div(
     "fields",
     Form.menu("cases", "A and B were tested on", { same: "the same cases", different: "different cases" }),
-    Form.menu("metric", "Metric", { accuracy: "Accuracy", recall: "Recall (sensitivity)", specificity: "Specificity", precision: "Precision (PPV)" }),
+    Form.menu("metric", "Metric", { accuracy: "Accuracy", recall: "Recall (sensitivity)", specificity: "Specificity", precision: "Precision (PPV)", f1: "F1" }),
     Form.confidenceMenu(),
   );
-  const example = () =>
-    controls.cases.value === "same" ? { both: 120, only_a: 6, only_b: 16, neither: 19 } : { a_right: 48, a_cases: 80, b_right: 56, b_cases: 70 };
-  Form.mount({ parts: [choices, instruction, paired, separate, Form.starters(example)], solve });
+  Form.keepApart("metric", Object.keys(SEPARATE));
+  const EXAMPLE = { all: [120, 6, 16, 19], positives: [120, 6, 16, 19], negatives: [790, 14, 21, 14] };
+  function example() {
+    if (controls.cases.value !== "same") return { a_right: 48, a_cases: 80, b_right: 56, b_cases: 70 };
+    return Object.fromEntries(KINDS[controls.metric.value].paired.flatMap((kind) => namesOf(kind).map((name, i) => [name, EXAMPLE[kind][i]])));
+  }
+  Form.mount({ parts: [choices, instruction, ...Object.values(groups), separate, Form.starters(example)], solve, start: fromAddress() });
 })();

@@ -39,7 +39,7 @@
     return known;
   }
 
-  function solve() {
+  function fromCounts() {
     for (const name of NAMES) Form.controls[name].placeholder = "?";
     const known = complete(Object.fromEntries(NAMES.map((name) => [name, Form.readCount(name)])));
     const prevalence = Form.readPercent("prevalence");
@@ -58,7 +58,17 @@
     make("tr", {}, make("td"), ...["predicted positive", "predicted negative", "total"].map((text) => head("col", text))),
     ...ROWS.map((row, i) => make("tr", {}, head("row", ["actual positive", "actual negative", "total"][i]), ...row.map(box))),
   );
-  const settings = div("fields", Cards.prevalenceField(), Form.confidenceMenu());
-  const example = () => ({ tp: 180, fn: 20, fp: 80, tn: 720, prevalence: 1 });
-  Form.mount({ parts: [table, settings, Form.starters(example)], solve });
+  const start = div("fields", Form.menu("from", "I know", { counts: "counts of cases", published: "sensitivity and specificity" }));
+  const prevalence = Cards.prevalenceField();
+  const isPublished = () => Form.controls.from.value === "published";
+
+  function solve() {
+    [table.hidden, Published.fields.hidden] = [isPublished(), !isPublished()];
+    prevalence.firstChild.textContent = Form.controls.prevalence.dataset.title = isPublished() ? "Prevalence (%)" : "Another prevalence (%)";
+    prevalence.lastChild.textContent = `${isPublished() ? "The" : "Optional: the"} share of cases that are positive where it will be used.`;
+    return isPublished() ? Published.answer() : fromCounts();
+  }
+
+  const example = () => (isPublished() ? { sensitivity: 90, specificity: 95, prevalence: 1 } : { tp: 180, fn: 20, fp: 80, tn: 720, prevalence: 1 });
+  Form.mount({ parts: [start, table, Published.fields, div("fields", prevalence, Form.confidenceMenu()), Form.starters(example)], solve });
 })();

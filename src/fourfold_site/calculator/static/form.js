@@ -12,6 +12,14 @@ globalThis.Form = (() => {
     }
   }
 
+  // Something that only the reader knows. Each choice is [text, what choosing it does].
+  class Question extends Problem {
+    constructor(message, choices, ...names) {
+      super(message, ...names);
+      this.choices = choices;
+    }
+  }
+
   function control(name, tag, attributes, ...children) {
     controls[name] = make(tag, { name, ...attributes }, ...children);
     return controls[name];
@@ -27,8 +35,10 @@ globalThis.Form = (() => {
   const confidenceMenu = () => menu("confidence", "Confidence level", { 0.95: "95%", 0.9: "90%", 0.99: "99%" });
   const confidence = () => Number(controls.confidence.value);
 
+  const titleOf = (name) => controls[name].dataset.title ?? controls[name].getAttribute("aria-label");
+
   function refuse(name, complaint) {
-    throw new Problem(`“${controls[name].dataset.title ?? controls[name].getAttribute("aria-label")}” ${complaint}`, name);
+    throw new Problem(`“${titleOf(name)}” ${complaint}`, name);
   }
 
   // An empty box is unknown, and never zero.
@@ -53,35 +63,50 @@ globalThis.Form = (() => {
       refuse(name, `must be a percentage above 0 and ${mayBeAll ? "at most" : "below"} 100, and not “${text.slice(0, 30)}”.`);
     }
     if (number < 1 && !text.endsWith("%")) {
-      refuse(name, `could mean ${tidy(100 * number)}% or ${number}%. Type ${tidy(100 * number)} for the first, or ${number}% for the second.`);
+      const choices = [asTyped(number / 100), asTyped(number)].map((meaning) => [meaning, () => (controls[name].value = meaning)]);
+      throw new Question(`In “${titleOf(name)}”, does ${text} mean ${choices[0][0]} or ${choices[1][0]}?`, choices, name);
     }
     return tidy(number / 100);
   }
 
   const tidy = (number) => Number(number.toPrecision(14));
   const asTyped = (share) => `${tidy(100 * share).toLocaleString("en-US", { maximumFractionDigits: 12 })}%`;
-  const listing = (words) => new Intl.ListFormat("en-GB").format(words);
+  const LIST = new Intl.ListFormat("en-GB");
+  const listing = (words) => LIST.format(words);
+  const quoted = (text, most = 40) => `“${(text.length > most ? `${text.slice(0, most)}…` : text).replace(/\s+/g, " ")}”`;
+  // Such as "1 positive case", from a count and a plural.
+  const counted = (count, things) => `${amount(count)} ${count === 1 ? things.replace(/s$/, "") : things}`;
   // Two digits, or enough to tell an interval's ends apart.
   const digitsFor = ({ low, high }) => (high > low ? Math.max(2, Math.ceil(-Math.log10((high - low) / 2))) : 2);
   // The argument that sets the confidence level in Python, unless it is the default.
   const confidenceArgument = () => (confidence() === 0.95 ? "" : `, confidence=${confidence()}`);
 
-  function python(lines) {
-    const code = make("pre", { tabindex: 0 }, lines.join("\n"));
-    const copy = make("button", { type: "button" }, "Copy the code");
-    copy.addEventListener("click", async () => {
-      await navigator.clipboard.writeText(code.textContent);
-      copy.textContent = "Copied";
+  // Works a thing out again only when what it depends on has changed.
+  function remembered(compute) {
+    let [keys, result] = [];
+    return (...given) => {
+      if (!keys || given.some((key, i) => key !== keys[i])) [result, keys] = [compute(...given), given];
+      return result;
+    };
+  }
+
+  // Gives each option of a menu its own contents for these boxes, so that a number never changes its meaning.
+  function keepApart(name, boxes) {
+    const kept = new Map();
+    let current;
+    form.addEventListener("answer", () => (current = controls[name].value));
+    form.addEventListener("clear", () => kept.clear());
+    controls[name].addEventListener("input", () => {
+      kept.set(current, boxes.map((box) => controls[box].value));
+      boxes.forEach((box, i) => (controls[box].value = kept.get(controls[name].value)?.[i] ?? ""));
     });
-    const install = make("a", { href: "../install.html" }, "Install the package");
-    return make("details", {}, make("summary", {}, "The same in Python"), code, make("p", {}, copy, " ", install));
   }
 
   // Buttons that fill the form with an example, and that empty it.
-  function starters(example, onClear = () => {}) {
+  function starters(example) {
     const clear = () => {
       for (const box of form.querySelectorAll("input[inputmode], textarea")) box.value = "";
-      onClear();
+      form.dispatchEvent(new Event("clear"));
     };
     const fill = () => {
       clear();
@@ -90,42 +115,63 @@ globalThis.Form = (() => {
     return div("buttons", Widgets.button("Show an example", fill), Widgets.button("Clear", clear));
   }
 
-  function restoreFromAddress() {
-    for (const [name, typed] of new URLSearchParams(location.search)) {
+  // The controls that differ from an empty form, as [name, value].
+  const settings = () =>
+    Object.values(controls).filter((box) => (box.options ? box.selectedIndex > 0 : box.value)).map((box) => [box.name, box.value]);
+
+  function restore(entries) {
+    for (const [name, typed] of entries) {
       const box = Object.hasOwn(controls, name) && controls[name];
       if (box && (!box.options || [...box.options].some((option) => option.value === typed))) box.value = typed;
     }
   }
 
   function keepInAddress() {
-    const set = Object.values(controls).filter((box) => (box.options ? box.selectedIndex > 0 : box.value));
-    const query = `${new URLSearchParams(set.map((box) => [box.name, box.value]))}`;
+    const query = `${new URLSearchParams(settings())}`;
     history.replaceState(null, "", `${location.pathname}${query && "?"}${query}${location.hash}`);
   }
 
-  // `solve` gives { sentence, details, code }, or throws a Problem. A private form leaves the address alone.
-  function mount({ parts, solve, isPrivate = false }) {
-    const [headline, rest] = [make("p", { class: "headline", role: "status" }), div("details")];
+  // `solve` gives { sentence, details, code, further } and what TakeAway offers, or throws a Problem.
+  // A line break in the sentence starts a paragraph. `parts` go above the answer, `notes` under its
+  // sentence, and `between` above its details. A private form leaves the address alone.
+  function mount({ parts, notes = [], between = [], solve, isPrivate = false, start = new URLSearchParams(location.search) }) {
+    const headline = make("p", { class: "headline", role: "status", tabindex: -1 });
+    const [choices, rest] = [make("div", { class: "choices", role: "group", "aria-label": "Your answer" }), div("details")];
+    const takeaway = TakeAway.bar();
 
-    function answer() {
-      let [found, faulty] = [null, []];
-      try {
-        found = solve();
-      } catch (problem) {
-        if (!(problem instanceof Problem)) throw problem;
-        [found, faulty] = [{ sentence: problem.message, isProblem: true }, problem.names];
-      }
-      for (const [name, box] of Object.entries(controls)) box.setAttribute("aria-invalid", faulty.includes(name));
-      headline.dataset.state = found.isProblem ? "problem" : found.code ? "answer" : "waiting";
-      headline.textContent = found.sentence;
-      rest.replaceChildren(...(found.details ?? []), ...(found.code ? [python(found.code)] : []));
+    function choice([text, choose]) {
+      const button = make("button", { type: "button" }, text);
+      button.addEventListener("click", () => {
+        choose();
+        refresh();
+        headline.focus(); // the button has gone, and the next Tab should reach the next question
+      });
+      return button;
     }
 
-    form.replaceChildren(...parts, headline, rest);
+    function answer() {
+      let [found, problem] = [];
+      try {
+        found = solve();
+      } catch (thrown) {
+        if (!(thrown instanceof Problem)) throw thrown;
+        [found, problem] = [{ sentence: thrown.message }, thrown];
+      }
+      for (const [name, box] of Object.entries(controls)) box.setAttribute("aria-invalid", Boolean(problem?.names.includes(name)));
+      headline.dataset.state = problem?.choices ? "question" : problem ? "problem" : found.code ? "answer" : "waiting";
+      // Only a change is written, since a screen reader speaks each one.
+      if (headline.textContent !== found.sentence) headline.replaceChildren(...found.sentence.split(/(?<=\n)/).map((part) => make("span", {}, part)));
+      choices.replaceChildren(...(problem?.choices ?? []).map(choice));
+      rest.replaceChildren(...(found.details ?? []), ...(found.code ? [TakeAway.python("The same in Python", found.code)] : []), ...(found.further ?? []));
+      takeaway.offer(found);
+      form.dispatchEvent(new Event("answer"));
+    }
+
+    form.replaceChildren(...parts, headline, choices, ...notes, takeaway.element, ...between, rest);
     form.addEventListener("submit", (event) => event.preventDefault());
     form.addEventListener("input", answer);
+    restore(start);
     if (!isPrivate) {
-      restoreFromAddress();
       form.addEventListener("input", keepInAddress);
       // Going Back past an anchor returns to an older address, and must not undo what was typed since.
       addEventListener("popstate", keepInAddress);
@@ -133,11 +179,11 @@ globalThis.Form = (() => {
     answer();
   }
 
-  // Attributes that give a result's unrounded numbers.
-  const exactly = (name, numbers) => ({ "data-result": name, "data-exact": numbers.join(" ") });
+  const refresh = () => form.dispatchEvent(new Event("input"));
 
   return {
-    ...{ Problem, controls, control, labelled, options, countBox, numberField, menu, confidenceMenu, starters, mount },
-    ...{ confidence, confidenceArgument, readCount, readPercent, asTyped, listing, digitsFor, exactly },
+    ...{ Problem, Question, element: form, controls, control, labelled, options, countBox, numberField, menu, confidenceMenu },
+    ...{ starters, keepApart, settings, mount, refresh, remembered, confidence, confidenceArgument, readCount, readPercent },
+    ...{ asTyped, listing, quoted, counted, digitsFor },
   };
 })();

@@ -1,6 +1,7 @@
 // The answer for two classes: a sentence, and a card for each metric that the known counts allow.
 globalThis.Cards = (() => {
-  const { CELLS, make, formula, rounded, percent } = Widgets;
+  const { CELLS, make, formula } = Widgets;
+  const { shown, level } = Figures;
   const NO_POSITIVES = "there are no positive cases";
   const NO_NEGATIVES = "there are no negative cases";
   const NO_CASES = "there are no cases";
@@ -27,23 +28,16 @@ globalThis.Cards = (() => {
   const NAMES = { tp: "true positives", fp: "false positives", fn: "false negatives", tn: "true negatives" };
   const cellsOf = (metric) => CELLS.filter((cell) => METRICS[metric].written.join().includes(cell.toUpperCase()));
 
-  // The value and the interval as text: percentages for shares, and decimals for the rest.
-  function shown(metric, found) {
-    const asShare = METRICS[metric].isShare || metric === "balanced_accuracy";
-    const show = (x) => (asShare ? percent : rounded)(x, Form.digitsFor(found));
-    return [show(found.value), `${show(found.low)} to ${show(found.high)}`];
-  }
-
   function card(metric, found, counts, prefix = "") {
     const [heading, meaning, whyUndefined] = WORDS[metric];
     const [value, ends] = shown(metric, found);
     const lines = Number.isNaN(found.value)
       ? [`It has no value, because ${whyUndefined}.`]
-      : [meaning.replace("#", value), `${Form.asTyped(Form.confidence())} confidence interval: ${ends}, by ${found.method}.`];
+      : [meaning.replace("#", value), ...(ends ? [`${level()} confidence interval: ${ends} (${found.method}).`] : [])];
     const arithmetic = counts && make("dd", { class: "arithmetic" }, formula(metric), make("span", {}, "= ", formula(metric, counts)));
     return make(
       "div",
-      { class: "metric", ...Form.exactly(prefix + metric, [found.value, found.low, found.high]) },
+      { class: "metric", ...Figures.exactly(prefix + metric, found) },
       make("dt", {}, `${heading} `, make("b", {}, value)),
       ...lines.map((line) => make("dd", {}, line)),
       ...(arithmetic ? [arithmetic] : []),
@@ -54,8 +48,7 @@ globalThis.Cards = (() => {
   function lead(results) {
     const sentences = results.filter(([, found]) => !Number.isNaN(found.value)).slice(0, 2).map(([metric, found]) => {
       const [value, ends] = shown(metric, found);
-      const level = Form.asTyped(Form.confidence());
-      return `${WORDS[metric][1].replace("#", value)} This is the ${METRICS[metric].title}, and its ${level} confidence interval is ${ends}.`;
+      return `${WORDS[metric][1].replace("#", value)} This is the ${METRICS[metric].title}, and its ${level()} confidence interval is ${ends}.`;
     });
     return sentences.join(" ") || "These counts hold no cases that could be scored.";
   }
@@ -78,31 +71,33 @@ globalThis.Cards = (() => {
     `    print(name, getattr(${object}, name), ${object}.interval(name${Form.confidenceArgument()}))`,
   ];
 
-  function elsewhere(counts, prevalence, z) {
+  function elsewhere(counts, prevalence) {
     const heading = make("p", { class: "part" }, `Where ${Form.asTyped(prevalence)} of cases are positive`);
     if (!(counts.tp + counts.fn > 0 && counts.fp + counts.tn > 0)) {
       return { details: [heading, make("p", {}, "This needs all four counts, with some cases of each class.")], code: [] };
     }
-    const results = MOVED_BY_PREVALENCE.map((metric) => [metric, Statistics.measureAt(prevalence, counts, metric, z)]);
+    const results = MOVED_BY_PREVALENCE.map((metric) => [metric, Intervals.measureAt(prevalence, counts, metric, Form.confidence())]);
     const [precision, ends] = shown(...results[0]);
+    const where = `where ${Form.asTyped(prevalence)} are positive`;
     const note = "These figures assume that the recall and the specificity would stay the same there.";
     return {
       sentence: Number.isNaN(results[0][1].value)
         ? ""
         : `Where ${Form.asTyped(prevalence)} of cases are positive, the precision would be ${precision} (${ends}).`,
       details: [heading, make("p", {}, note), make("dl", {}, ...results.map((result) => card(...result, null, "elsewhere.")))],
+      results: results.map(([metric, found]) => [metric, found, `${Widgets.capital(METRICS[metric].title)} ${where}`]),
       code: ["", `elsewhere = counts.at_prevalence(${prevalence})`, ...printing("elsewhere", MOVED_BY_PREVALENCE)],
     };
   }
 
   // A count that is undefined is unknown.
   function answer(counts, prevalence) {
-    const z = Statistics.zScore(Form.confidence());
     const known = Object.keys(WORDS).filter((metric) => cellsOf(metric).every((cell) => counts[cell] !== undefined));
     if (!known.length) return { sentence: "Each metric needs at least two counts from the same row or column.", details: missing(counts) };
-    const results = known.map((metric) => [metric, Statistics.measure(counts, metric, z)]);
-    const moved = prevalence ? elsewhere(counts, prevalence, z) : { details: [], code: [] };
-    const unknown = CELLS.filter((cell) => counts[cell] === undefined);
+    const results = known.map((metric) => [metric, Intervals.measure(counts, metric, Form.confidence())]);
+    const moved = prevalence ? elsewhere(counts, prevalence) : { details: [], code: [] };
+    const given = CELLS.filter((cell) => counts[cell] !== undefined);
+    const uses = [...printing("counts", known), ...moved.code];
     return {
       sentence: `${lead(results)} ${moved.sentence ?? ""}`.trim(),
       details: [
@@ -111,19 +106,17 @@ globalThis.Cards = (() => {
         ...(prevalence ? [make("p", { class: "part" }, "In the cases that you counted")] : []),
         make("dl", {}, ...results.map((result) => card(...result, counts))),
       ],
-      code: [
-        "from fourfold import Counts",
-        "",
-        ...(unknown.length ? [`# Unknown, and not used by the metrics below: ${unknown.join(", ")}.`] : []),
-        `counts = Counts(${CELLS.map((cell) => `${cell}=${counts[cell] ?? 0}`).join(", ")})`,
-        ...printing("counts", known),
-        ...moved.code,
+      tables: [
+        Figures.forCopy([...results, ...(moved.results ?? [])]),
+        { header: ["Count", "Cases"], rows: given.map((cell) => [Widgets.capital(NAMES[cell]), String(counts[cell])]) },
       ],
+      code: ["from fourfold import Counts", "", `counts = Counts(${given.map((cell) => `${cell}=${counts[cell]}`).join(", ")})`, ...uses],
+      uses, // the lines of `code` that follow the making of `counts`
     };
   }
 
   const prevalenceField = () =>
     Form.numberField("prevalence", "Another prevalence (%)", "Optional: the share of cases that are positive where it will be used.");
 
-  return { answer, shown, prevalenceField };
+  return { METRIC_NAMES: Object.keys(WORDS), CELL_NAMES: NAMES, answer, card, prevalenceField };
 })();
