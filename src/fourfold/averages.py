@@ -13,7 +13,7 @@ from .read.values import Array
 from .stats.clusters import Contributions, squared_weights
 from .stats.estimates import OfCounts, OfOneClass
 from .stats.intervals import denominator, heaviest, unseen_weights
-from .stats.methods import ENOUGH_FOR_A_CELL
+from .stats.methods import ENOUGH_FOR_A_CELL, ENOUGH_OUTCOMES
 from .stats.significance import Wald
 from .tally import Tally
 
@@ -174,13 +174,23 @@ class Agreement(OfCounts):
         return 2 * super().cases
 
 
+class ByRow(OfCounts):
+    @property
+    def is_large(self) -> bool:
+        """A row can be partly right, and then counts both as a success and as a mistake."""
+        found, _, missed, _ = self.sample.outcomes
+        parts = (self.sample.amounts @ (part > 0) for part in (found, missed))
+        cases = self.cases if self.sample.groups is None else self.effective_cases()
+        return bool(cases * min(parts) / self.clusters.total(self.sizes) >= ENOUGH_OUTCOMES)
+
+
 def _by_row(metric: Metric, tally: Tally) -> OfCounts:
     """The recall of a tally in which each row is one positive, found as far as the row scores."""
     sample = tally.pooled()
     rows = counts_with(np.asarray, Cells(*sample.outcomes))
     values, counted = values_of(metric, rows), votes(metric, rows)
     scored = sample.with_outcomes(values * counted, 0 * values, (1 - values) * counted, 0 * values)
-    return OfCounts(METRICS["recall"], Tally.of_one_class(scored, of_items=True))
+    return ByRow(METRICS["recall"], Tally.of_one_class(scored, of_items=True))
 
 
 def pooled(metric: Metric, tally: Tally, of_items: bool = True) -> OfCounts:

@@ -448,3 +448,10 @@ def test_a_difference_of_areas_stays_possible():
 def test_weighted_recall_of_label_sets_has_the_interval_of_micro_recall():
     tags = PerClass.from_label_sets([{"a", "b"}, {"c"}, {"a"}] * 5, [{"a"}, {"c"}, {"a", "b"}] * 5)
     assert tags.interval("weighted.recall") == tags.interval("micro.recall")
+
+
+def test_a_mean_over_rows_that_are_partly_right_has_students_interval():
+    hits = np.random.default_rng(0).binomial(10, 0.15, 30)
+    top = Counts.from_items([set(range(k)) | {"x"} for k in hits], [set(range(10))] * 30)
+    expected = stats.ttest_1samp(hits / 10, 0).confidence_interval()
+    assert top.interval("by_row.precision") == pytest.approx(expected)
