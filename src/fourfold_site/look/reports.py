@@ -54,6 +54,8 @@ def paragraph(markup: Tag) -> nodes.paragraph:
 
 def table(markup: Tag) -> nodes.table:
     rows = [row(["th", "td"]) for row in markup("tr")]
+    for interval in markup("small"):  # a narrow column breaks before it, and not inside it
+        interval.string = interval.text.replace(" ", "\N{NO-BREAK SPACE}")
     made = make_table([[cell.text for cell in row] for row in rows])
     next(made.findall(nodes.colspec))["stub"] = True
     cells = (cell for row in rows for cell in row)

@@ -78,4 +78,4 @@ def by_segment(rng, rows, segments):
     return Case(ours, {"fairlearn": fairlearn})
 
 
-grows("A report by segment", by_segment, 300_000, segments=100)
+grows("A report by segment", by_segment, 2_000_000, segments=100)
