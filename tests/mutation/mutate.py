@@ -48,11 +48,11 @@ ADVICE = "bind it with {num} or {claim}, or mark it {lit} if it is no result"
 
 
 def all_changes():
+    yield from formulas()  # first, since a test that fails with no change stops the run
     for file in [*PAGES, "README.md"]:
         yield from scanned(file)
     for file in files("src/fourfold/**/*.py"):
         yield from scan_docstrings(file, (ROOT / file).read_text("utf-8"))
-    yield from formulas()
 
 
 @functools.cache

@@ -129,14 +129,32 @@ def with_package_changed(pages, changes):
     return check_in_time(ROOT, *pages)
 
 
-def run_tests(tests, *plugins):
-    """Whether all of these tests pass. The first to fail ends the run."""
+def failure_of_tests(tests, *plugins):
+    """The report of the first of these tests to fail, if any does."""
     import pytest
 
     os.chdir(ROOT)
     options = ["-x", "--assert=plain", "-p", "no:cacheprovider", "-p", "no:xdist"]
-    with redirect_stdout(io.StringIO()):
-        return pytest.main([*options, *tests], list(plugins)) == pytest.ExitCode.OK
+    with redirect_stdout(io.StringIO()) as report:
+        status = pytest.main([*options, *tests], list(plugins))
+    passed = status in (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
+    return "" if passed else report.getvalue() or str(status)
+
+
+class Selection:
+    """Runs these tests, in this order. A name that pytest cannot find must not pass for a catch."""
+
+    def __init__(self, names):
+        self.names = names
+
+    def pytest_collection_modifyitems(self, items):
+        found = {item.nodeid: item for item in items}
+        whole_files = [
+            item for name, item in found.items() if name.partition("::")[0] in self.names
+        ]
+        items[:] = dict.fromkeys(
+            [found[name] for name in self.names if name in found] + whole_files
+        )
 
 
 def is_noticed(change, users):
@@ -148,7 +166,8 @@ def is_noticed(change, users):
         return any(check_in_time(ROOT, page) for page in checks)
     try:
         with time_limit(seconds):
-            return not run_tests(checks)
+            files = dict.fromkeys(name.partition("::")[0] for name in checks)
+            return bool(failure_of_tests(files, Selection(checks)))
     except KeyboardInterrupt:
         return True
 
@@ -177,12 +196,12 @@ def covered_by(checks, formulas):
     coverage = Coverage(formulas)
     if checks.endswith(".md"):
         coverage.pytest_runtest_logstart(checks)
-        passed = not check(ROOT, [checks])
+        failure = check(ROOT, [checks])
         coverage.pytest_runtest_logfinish(checks)
     else:
-        passed = run_tests([checks], coverage)
-    if not passed:
-        sys.exit(f"{checks} fails before any change")
+        failure = failure_of_tests([checks], coverage)
+    if failure:
+        sys.exit(f"{checks} fails before any change: {failure}")
     # What is reached while a file of tests is imported belongs to the whole file.
     return {
         line: [(coverage.seconds.get(name, 0), name or checks) for name in names]
