@@ -121,10 +121,8 @@ class Evaluation:
     Index it by a model's name for that model's :class:`Sweep` if it has scores, and otherwise for
     its :class:`Counts` or :class:`Confusion`. A model that was given no name is ``"model"``.
 
-    Each export takes the names of the sections to include, and has them all by default:
-    ``"verdict"``, ``"metrics"``, ``"changes"``, ``"segments"``, ``"classes"``, ``"notes"`` and
-    ``"methods"``. A table that would be longer than ``max_rows`` shows the rows that matter most.
-    Pass ``max_rows=None`` to show every row.
+    Its sections, which the exports can pick from, are ``"verdict"``, ``"metrics"``, ``"changes"``,
+    ``"segments"``, ``"classes"``, ``"notes"`` and ``"methods"``.
     """
 
     def __init__(self, findings: Findings) -> None:
@@ -159,25 +157,111 @@ class Evaluation:
             Each has ``model``, ``segment``, ``label``, ``metric``, ``value``, ``low`` and ``high``,
             with ``None`` where a key does not apply or a figure cannot be computed. If ``by`` has
             several columns, a segment begins with its column's name, as in ``"channel: web"``.
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> records = evaluate([1, 1, 0, 0], [1, 0, 0, 0]).to_records()
+        >>> [r["value"] for r in records if r["metric"] == "recall"]
+        [0.5]
         """
         return records.of_estimates(self._findings)
 
     def to_html(
         self, *sections: str, title: str = "Model evaluation", max_rows: int | None = MAX_ROWS
     ) -> str:
-        """One page with figures, which has no scripts and loads nothing from outside."""
+        """One page with figures, which has no scripts and loads nothing from outside.
+
+        Parameters
+        ----------
+        *sections : str
+            The names of the sections to include. By default, it has all those that apply.
+        title : str, optional
+            The page's heading.
+        max_rows : int or None, optional
+            A longer table shows only the rows that matter most. ``None`` shows every row.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> report = evaluate([1, 1, 0, 0], [1, 0, 0, 0])
+        >>> page = report.to_html(title="Spam filter")
+        >>> "<h1>Spam filter</h1>" in page
+        True
+        """
         return as_page(self._sections(sections, max_rows), title, subtitle(self._findings))
 
     def to_markdown(self, *sections: str, max_rows: int | None = MAX_ROWS) -> str:
-        """The text and the tables in GitHub's Markdown, as for a model card."""
+        """The text and the tables in GitHub's Markdown, as for a model card.
+
+        Parameters
+        ----------
+        *sections : str
+            The names of the sections to include. By default, it has all those that apply.
+        max_rows : int or None, optional
+            A longer table shows only the rows that matter most. ``None`` shows every row.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> report = evaluate([1, 1, 0, 0], [1, 0, 0, 0])
+        >>> report.to_markdown("verdict", "metrics").splitlines()[0]
+        '## Verdict'
+        """
         return as_markdown(self._sections(sections, max_rows))
 
     def to_latex(self, *sections: str, max_rows: int | None = MAX_ROWS) -> str:
-        """The text and the tables for the body of a LaTeX document that uses ``booktabs``."""
+        """The text and the tables for the body of a LaTeX document that uses ``booktabs``.
+
+        Parameters
+        ----------
+        *sections : str
+            The names of the sections to include. By default, it has all those that apply.
+        max_rows : int or None, optional
+            A longer table shows only the rows that matter most. ``None`` shows every row.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> report = evaluate([1, 1, 0, 0], [1, 0, 0, 0])
+        >>> "toprule" in report.to_latex("metrics")
+        True
+        """
         return as_latex(self._sections(sections, max_rows))
 
     def to_text(self, *sections: str, max_rows: int | None = MAX_ROWS) -> str:
-        """The plain text that ``print`` shows."""
+        """The plain text that ``print`` shows.
+
+        Parameters
+        ----------
+        *sections : str
+            The names of the sections to include. By default, it has all those that apply.
+        max_rows : int or None, optional
+            A longer table shows only the rows that matter most. ``None`` shows every row.
+
+        Returns
+        -------
+        str
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> report = evaluate([1, 1, 0, 0], [1, 0, 0, 0])
+        >>> report.to_text("verdict").partition(".")[0]
+        'The model does not clearly beat the trivial baseline'
+        """
         return as_text(self._sections(sections, max_rows))
 
     def _sections(self, names: Sequence[str], max_rows: int | None) -> list[Section]:
