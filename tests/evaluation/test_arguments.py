@@ -207,3 +207,9 @@ def test_an_unknown_model_or_section_is_named():
         report.to_html("report.html")
     with pytest.raises(ValueError, match="needs by="):
         report.to_markdown("segments")
+
+
+def test_scores_are_joined_to_labels_by_name_in_any_order():
+    predicted, scores = {"old": PREDICTED, "new": PREDICTED}, {"new": ACTUAL, "old": SCORES}
+    report = evaluate(ACTUAL, predicted, scores=scores, times=[50] * 6)
+    assert {c["metric"]: c["difference"] for c in report.changes}["roc_auc"] == pytest.approx(1 / 9)

@@ -11,7 +11,10 @@ UNNAMED = "model"
 
 @dataclass(frozen=True)
 class Models:
-    """Each model's labels, scores and threshold, by its name. It may lack any of them."""
+    """Each model's labels, scores and threshold, by its name. It may lack any of them.
+
+    The labels and the scores are both in the order of `names`.
+    """
 
     predicted: Mapping[Label, Any]
     scores: Mapping[Label, Any]
@@ -25,6 +28,7 @@ class Models:
                 "evaluate needs a model: pass its labels as predicted, or its scores as scores="
             )
         undecided = [name for name in scores if name not in predicted]
+        scores = {name: scores[name] for name in (*predicted, *undecided) if name in scores}
         if threshold is None:
             if predicted and undecided:
                 raise ValueError(
