@@ -62,6 +62,14 @@ def test_a_stored_result_opens_whole(stored, name):
         json.dumps(record(result), allow_nan=False)
 
 
+# The p-value and the interval, which have changed since the first release.
+PAIRED_JACKKNIFE = {
+    "f1 comparison": (0.012773576349, 0.024686547577, 0.207251055050),
+    "mcc comparison": (0.003845387931, 0.060385440812, 0.314741759972),
+    "macro.f1 comparison": (0.002722598229, 0.042263751101, 0.201950608922),
+}
+
+
 @pytest.mark.parametrize("name", RECORDS)
 def test_the_same_call_gives_the_same_record(name):
     changed = ()
@@ -69,10 +77,10 @@ def test_the_same_call_gives_the_same_record(name):
         changed = {key for key, value in record(TWINS[name]).items() if value is None}
         assert "accuracy" in changed
         assert not changed & {"tp", "fp", "fn", "precision", "recall", "f1"}
-    if name in ("f1 comparison", "mcc comparison", "macro.f1 comparison"):
-        changed = {"p_value", "low", "high"}  # the variance now has a floor
-        for key in changed:
-            assert record(TWINS[name])[key] == pytest.approx(RECORDS[name][key], abs=0.05)
+    if name in PAIRED_JACKKNIFE:
+        changed = ("p_value", "low", "high")
+        found = [record(TWINS[name])[key] for key in changed]
+        assert found == pytest.approx(PAIRED_JACKKNIFE[name], abs=1e-9)
     if name == "NumPy moments":  # now Python's, whose text has a space in place of the T
         assert [label.isoformat() for label in TWINS[name]] == [
             row["label"][:19] for row in RECORDS[name]["classes"]
