@@ -321,8 +321,8 @@ class TestLeakage:
 
     @pytest.fixture
     def evaluate(self):
-        shuffled = KFold(shuffle=True, random_state=0)
-        return paste("honest-evaluation", "def evaluate", shuffled=shuffled).evaluate
+        splitters = {"shuffled": KFold(shuffle=True, random_state=0), "grouped": GroupKFold()}
+        return paste("honest-evaluation", "def out_of_fold", **splitters).out_of_fold
 
     def test_selecting_features_inside_a_pipeline(self, rng, evaluate):
         leaky = sound = 0
@@ -338,7 +338,7 @@ class TestLeakage:
         X = rng.normal(rng.normal(size=(400, 6))[patient], 0.1)
         y, nearest = (rng.random(400) < 0.5)[patient], KNeighborsClassifier(1)
         assert evaluate(nearest, X, y).accuracy > 0.9
-        sound = evaluate(nearest, X, y, cv=GroupKFold(), groups=patient)
+        sound = evaluate(nearest, X, y, groups=patient)
         assert sound.accuracy == pytest.approx(0.5, abs=0.08)
 
     def test_oversampling_only_after_the_split(self, rng, evaluate):
