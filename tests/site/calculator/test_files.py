@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from matplotlib.image import imread
 from playwright.sync_api import expect
@@ -186,3 +187,16 @@ def test_the_call_for_groups_weights_and_segments_runs(sheet, pasted, tmp_path, 
         records = [x for x in report.to_records() if x["metric"] == "recall" and not x["segment"]]
         expected = Counts.from_labels(ACTUAL, NEW >= 0.5, weights=columns["weight"])
         assert records[-1]["value"] == pytest.approx(expected.recall)
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_whole_answer_is_accessible_and_light_enough(calculator, theme):
+    form = calculator("spreadsheet", color_scheme=theme, **PHONE)
+    open_file(form, FOLDER / "study.xlsx")
+    form.then("Cases", *TAPS)
+    form.page.eval_on_selector_all("form details", "all => all.forEach(x => x.open = true)")
+    violations = Axe().run(form.page, context="form.calculator").response["violations"]
+    assert not [(x["id"], x["nodes"][0]["html"]) for x in violations if x["impact"] != "minor"]
+    sizes = form.page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
+    print(sum(sizes))
+    assert 100_000 < sum(sizes) <= 500_000  # the budget of every page, with the reader of workbooks

@@ -32,6 +32,7 @@ UNDOUBTED = {
     "clean": CLEAN,
     "the other way round": f"predicted_label\tlabel\n{rows(SAID, ACTUAL)}",
     "further columns": f"id\tprediction\tnote\tGroundTruth\n{rows(IDS, SAID, [''] * 20, ACTUAL)}",
+    "a column of ages": f"actual\tpredicted\tage\n{rows(ACTUAL, SAID, SCORES)}",
     "empty rows": "\n\t\n" + CLEAN.replace("\n", "\n\n\t\n") + "\n\n",
     "an empty first column": "\t" + CLEAN.replace("\n", "\n\t"),
     "a repeated header": f"{CLEAN}\nactual\tpredicted",
@@ -142,8 +143,6 @@ DOUBTED = {
     ),
     "counts under any name": (
         f"actual\tpredicted\tPatienten\n{SUMMARY}",
-        "the predictions",
-        "predicted",
         "one case",
         "As many",
     ),

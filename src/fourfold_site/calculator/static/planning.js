@@ -10,7 +10,7 @@
     margin: Form.numberField("margin", "Margin of error (percentage points)", "For plus or minus 5 points, type 5."),
     floor: Form.numberField("floor", "The floor to beat (%)"),
     rival: Form.numberField("rival", "The other model’s value (%)"),
-    disagree: Form.numberField("disagree", "Cases on which they disagree (%)", "Just one of the two is right on these."),
+    disagree: Form.numberField("disagree", "How often they disagree (%)", "The share on which just one is right."),
     power: Form.menu("power", "Power: the chance of showing it", { 0.8: "80%", 0.9: "90%", 0.95: "95%" }),
     share: Form.numberField("share", "Their share of all cases (%)", "Optional."),
   };

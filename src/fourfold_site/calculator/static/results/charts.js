@@ -68,7 +68,7 @@ globalThis.Charts = (() => {
     const grid = TICKS.map((tick) => [
       stroke([[tick, 0], [tick, 1]].map(place), "line"),
       stroke([[0, tick], [1, tick]].map(place), "line"),
-      words(place([tick, 0])[0] - 3 * tick, TOP + SIDE + 18, `${100 * tick}%`),
+      words(place([tick, 0])[0] - 6 * tick, TOP + SIDE + 18, `${100 * tick}%`),
       words(LEFT - 5, place([0, tick])[1] + 4, `${100 * tick}%`, "end", { "letter-spacing": -0.5 }),
     ]);
     const labels = [words(LEFT + SIDE / 2, TOP + SIDE + 37, across), words(-TOP - SIDE / 2, 13, up, "middle", { transform: "rotate(-90)" })];
@@ -100,7 +100,7 @@ globalThis.Charts = (() => {
   function intervals(name, rows, models = []) {
     const [left, step] = [104, 14 + 14 * (rows[0].length - 1)];
     const [x, bottom] = [(share) => left + (LEFT + SIDE - left) * share, TOP + step * rows.length];
-    const grid = TICKS.map((tick) => [stroke([[x(tick), TOP], [x(tick), bottom]], "line"), words(x(tick) - 3 * tick, bottom + 18, `${100 * tick}%`)]);
+    const grid = TICKS.map((tick) => [stroke([[x(tick), TOP], [x(tick), bottom]], "line"), words(x(tick) - 6 * tick, bottom + 18, `${100 * tick}%`)]);
     const lines = rows.map(([label, ...results], row) => [
       words(left - 10, TOP + step * (row + 0.5) + 4, short(label, 13), "end"),
       results.map(({ value, low, high }, i) => {

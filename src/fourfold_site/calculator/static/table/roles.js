@@ -39,16 +39,23 @@ globalThis.Roles = (() => {
     return [...new Set(cells)].some(isClass);
   }
 
+  function kindOf(table, column, isClass) {
+    const cells = sampleOf(table, column).slice(0, 100);
+    if (cells.filter(isClass).length > cells.length / 2) return "labels";
+    return numbersIn(cells).every(Number.isInteger) ? "whole numbers" : "fractions";
+  }
+
   // One column, or two to compare.
   function models(table, truthColumn, interview) {
     const others = table.columns.filter((column) => column !== truthColumn && !(table.isMatrix && column.at === 2));
     const isClass = Labels.among(sampleOf(table, truthColumn));
     const named = Names.predictions(others.map(({ name }) => name)).map((i) => others[i]);
     const possible = others.filter((column) => named.includes(column) || (!Names.isCount(column.name) && couldPredict(table, column, isClass)));
-    const isClear = named.length === 1 && possible.length === 1 && couldPredict(table, named[0], isClass);
     // Labels beside scores are more likely one model's answer and its confidence than two models.
-    const holdsLabels = (column) => sampleOf(table, column).slice(0, 50).filter(isClass).length > Math.min(table.rows.length, 50) / 2;
-    const pair = [named, possible].find((columns) => columns.length === 2 && holdsLabels(columns[0]) === holdsLabels(columns[1]));
+    const areAlike = (columns) => new Set(columns.map((column) => kindOf(table, column, isClass))).size === 1;
+    const hasRival = (column) => possible.some((other) => other !== column && areAlike([column, other]));
+    const isClear = named.length === 1 && couldPredict(table, named[0], isClass) && !hasRival(named[0]);
+    const pair = [named, possible].find((columns) => columns.length === 2 && areAlike(columns));
     const compare = () => interview.answers.set("model", pair[0].at).set("rival", pair[1].at);
 
     const first = interview.settle({
