@@ -12,11 +12,11 @@ from sphinx.util.typing import ExtensionMetadata
 
 from .rules import rules_script
 
+STATIC = Path(__file__).parent / "static"
 # Each form, and the scripts of each folder that it needs besides its own and the common ones.
 FORMS = {
     "counts": {"stats": "intervals", "results": "cards published"},
     "spreadsheet": {
-        "vendor": "papaparse.min",  # source.js loads the reader of workbooks when one is opened
         "stats": "intervals significance sweep guarantees areas",
         "table": "source memory interview numbers labels names grid header table rows roles "
         "classes scores cases preview",
@@ -25,7 +25,7 @@ FORMS = {
     "planning": {"stats": "sizes"},
     "comparing": {"stats": "intervals significance", "results": "verdict"},
 }
-COMMON = ("rules", "form", "takeaway", "stats/distributions", "results/figures")
+COMMON = ("form", "takeaway", "stats/distributions", "results/figures")
 
 
 class Calculator(SphinxDirective):
@@ -43,19 +43,26 @@ class Calculator(SphinxDirective):
         return [nodes.raw("", html, format="html", calculator=name, generated=True)]
 
 
+def joined(form: str) -> str:
+    """A form's scripts as one download, without the indentation and the lines of comments."""
+    own = (f"{folder}/{name}" for folder, names in FORMS[form].items() for name in names.split())
+    texts = ((STATIC / f"{name}.js").read_text("utf-8") for name in (*COMMON, *own, form))
+    lines = (line.strip() for text in (rules_script(), *texts) for line in text.splitlines())
+    return "".join(f"{line}\n" for line in lines if line and not line.startswith("//"))
+
+
 def write_scripts(app: Sphinx) -> None:
     folder = Path(app.outdir, "_static/calculator")
-    shutil.copytree(Path(__file__).parent / "static", folder, dirs_exist_ok=True)
-    (folder / "rules.js").write_text(rules_script(), "utf-8")
+    shutil.copytree(STATIC / "vendor", folder / "vendor", dirs_exist_ok=True)
+    shutil.copy(STATIC / "calculator.css", folder)
+    for form in FORMS:
+        (folder / f"{form}.js").write_text(joined(form), "utf-8")
 
 
 def scripts_of(form: str) -> list[str]:
-    own = (f"{folder}/{name}" for folder, names in FORMS[form].items() for name in names.split())
-    return [
-        "widgets/metrics",
-        "widgets/widgets",
-        *(f"calculator/{x}" for x in (*COMMON, *own, form)),
-    ]
+    # The reader of workbooks is not among them: source.js loads it when one is opened.
+    readers = ["calculator/vendor/papaparse.min"] if form == "spreadsheet" else []
+    return ["widgets/metrics", "widgets/widgets", *readers, f"calculator/{form}"]
 
 
 def load_scripts(

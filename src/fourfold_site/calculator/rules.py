@@ -27,5 +27,4 @@ def rules_script() -> str:
         },
         "LIGHT_THEME": {name: light for name, (light, _) in PALETTE.items()},
     }
-    lines = [f"const {name} = {json.dumps(value)};\n" for name, value in constants.items()]
-    return "// Made by the build from the package and the site's palette.\n" + "".join(lines)
+    return "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())

@@ -198,5 +198,4 @@ def test_a_whole_answer_is_accessible_and_light_enough(calculator, theme):
     violations = Axe().run(form.page, context="form.calculator").response["violations"]
     assert not [(x["id"], x["nodes"][0]["html"]) for x in violations if x["impact"] != "minor"]
     sizes = form.page.evaluate("performance.getEntries().map(entry => entry.decodedBodySize ?? 0)")
-    print(sum(sizes))
     assert 100_000 < sum(sizes) <= 500_000  # the budget of every page, with the reader of workbooks

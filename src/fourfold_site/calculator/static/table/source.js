@@ -2,7 +2,7 @@
 globalThis.Source = (() => {
   const { make, amount } = Widgets;
   const MOST = { shown: 50_000, megabytes: 30 }; // a browser takes seconds to lay out a longer text
-  const WORKBOOK_READER = new URL("../vendor/read-excel-file.min.js", document.currentScript.src);
+  const WORKBOOK_READER = new URL("vendor/read-excel-file.min.js", document.currentScript.src);
   const box = Form.control("text", "textarea", { rows: 4, wrap: "off", spellcheck: "false", autocapitalize: "off", placeholder: "Paste here" });
   const picker = make("input", { type: "file", accept: ".csv,.tsv,.txt,.xlsx,.xlsm", hidden: "" });
   // What the box only stands for: { name, sheets } or { name, failure } or { name, isLoading }.
