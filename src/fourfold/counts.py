@@ -50,7 +50,9 @@ class Origin:
     def ends(self, metric: Metric, confidence: float) -> Ends:
         # All classes at once cost little more than one. A search over levels is not worth keeping.
         is_common = metric is METRICS.get(metric.name) and confidence == round(confidence, 3)
-        if self.among is None or metric.needs_tn or not is_common:
+        if metric.needs_tn and self.among:  # weights give each group a size of its own
+            is_common &= self.counts.has_negatives and not self.counts.reweighted
+        if self.among is None or not is_common:
             return class_ends(metric, self.tally, confidence)
         tally, position = self.among
         if (metric, confidence) not in tally.memo:

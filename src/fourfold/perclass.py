@@ -212,7 +212,7 @@ class PerClass(Result):
         if self.sampling.weighted or self.sampling.groups is not None:
             # Weighted rows of items are merged when stored, so one class always starts from that.
             among = None if tally.of_items and self.reweighted else (tally, i)
-            return Origin(counts, lambda: tally.of_class(i), among).attached()
+            return Origin(counts, lambda: tally.only([label]).pooled(), among).attached()
         return counts
 
     def __iter__(self) -> Iterator[Label]:

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from .formulas import Cells, counts_with
+from .formulas import CELLS, Cells, counts_with
 from .read.classes import merged_classes, positions, require_one_type
 from .read.values import Array, Label, Labels, chunks, listing, plain
 from .sample import Sample, Sampling, recoded
@@ -145,46 +145,10 @@ class Tally(Stored):
         left_out = [*self.left_out, *(other for other in self.labels if other not in chosen)]
         return replace(self, labels=labels, explicit_marks=marks, left_out=left_out)
 
-    @cached_property
-    def _by_class(self) -> tuple[Marks, list[Array], Sample]:
-        """The marks, which of them are each class's, and a line for each group's rows."""
-        marks = self.marks
-        order = np.argsort(marks.label, kind="stable")
-        starts = marks.label[order].searchsorted(np.arange(1, len(self.labels)))
-        return (
-            marks,
-            np.split(order, starts),
-            self.sample.with_outcomes(np.zeros(len(self), int)).merged(),
-        )
-
-    def of_class(self, position: int) -> Sample:
-        """As `only(...).pooled()`, in a time that does not grow with the other classes' lines."""
-        if self.of_items:
-            return self.only([self.labels[position]]).pooled()
-        marks, of_classes, everyone = self._by_class
-        own = of_classes[position]
-        tp, fp, fn = (cell[own] for cell in (marks.cells.tp, marks.cells.fp, marks.cells.fn))
-        marked = self.sample.select(marks.line[own])
-        at = 0 * own if marked.groups is None else np.searchsorted(everyone.groups, marked.groups)  # type: ignore[arg-type]
-
-        def both(of_marked: Array, of_everyone: Array) -> Array:
-            """For the marked lines, and then for the true negatives that each group has left."""
-            rest = of_everyone - np.bincount(at, of_marked, len(everyone)).astype(of_marked.dtype)
-            return np.append(of_marked, np.where(rest > 1e-12 * of_everyone, rest, 0))
-
-        none, is_rest = (
-            np.zeros(len(everyone), int),
-            np.arange(len(own) + len(everyone)) >= len(own),
-        )
-        return Sample(
-            [*(np.append(cell, none) for cell in (tp, fp, fn)), is_rest.astype(int)],
-            both(marked.amounts, everyone.amounts),
-            None if marked.squares is None else both(marked.squares, np.asarray(everyone.squares)),
-            None
-            if marked.groups is None
-            else np.append(marked.groups, np.asarray(everyone.groups)),
-            marked.ids,
-        )
+    @property
+    def marks_negatives(self) -> bool:
+        """Whether the marks include the true negatives, as those of one class or of segments do."""
+        return len(self.sample.outcomes) == len(CELLS)
 
     def pooled(self) -> Sample:
         """With a row's TP, FP and FN over all the classes as its outcome, and any TN of one."""

@@ -455,3 +455,12 @@ def test_a_mean_over_rows_that_are_partly_right_has_students_interval():
     top = Counts.from_items([set(range(k)) | {"x"} for k in hits], [set(range(10))] * 30)
     expected = stats.ttest_1samp(hits / 10, 0).confidence_interval()
     assert top.interval("by_row.precision") == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("metric", ["specificity", "mcc", "npv", "positive_likelihood_ratio"])
+def test_a_class_among_many_has_the_interval_of_its_own_counts(metric):
+    actual, a, _, drawn = rows(600, 90, classes=12)
+    matrix = Confusion.from_labels(actual, a, groups=drawn["groups"])
+    for label in matrix:
+        own = Counts.from_labels(actual == label, a == label, groups=drawn["groups"])
+        assert matrix[label].interval(metric) == pytest.approx(own.interval(metric))

@@ -1,7 +1,7 @@
 """The independent units of a sample, and what each contributes to each class's counts."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -132,6 +132,31 @@ class Contributions:
         weight, cluster = spreads[cell, label] / totals[cell, label], np.arange(len(cell))
         clusters = Clusters(cluster, weight, totals[cell, label] / weight)
         return cls(clusters, cluster, label, Cells(*(weight * np.eye(4)[:, cell])), len(cells.tp))
+
+    def with_negatives(self) -> Self:
+        """With the true negatives, for rows that are one case of every class.
+
+        Clusters that do not touch a class differ only in size, so one of each size stands for them.
+        """
+        totals = self.clusters.add_up(np.ones(1))
+        sizes, kind = np.unique(totals, return_inverse=True)
+        untouched = np.tile(np.bincount(kind, self.clusters.copies), (self.classes, 1))
+        np.subtract.at(
+            untouched, (self.label, kind[self.cluster]), self.clusters.copies[self.cluster]
+        )
+        label, size = np.nonzero(untouched)
+        tp, fp, fn = self.cells.tp, self.cells.fp, self.cells.fn
+        tn = np.append(totals[self.cluster] - tp - fp - fn, sizes[size])
+        tp, fp, fn = (np.append(cell, np.zeros(len(label))) for cell in (tp, fp, fn))
+        return replace(
+            self,
+            clusters=replace(
+                self.clusters, copies=np.append(self.clusters.copies, untouched[label, size])
+            ),
+            cluster=np.append(self.cluster, len(totals) + np.arange(len(label))),
+            label=np.append(self.label, label),
+            cells=Cells(tp, fp, fn, tn),
+        )
 
     def changes(self, of_class: Callable[[Cells], Any], totals: Cells, step: float = 1) -> Array:
         """How a function of a class's counts changes as `step` of each contribution is left out."""

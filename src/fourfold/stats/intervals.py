@@ -257,6 +257,8 @@ def _effect_of_clusters(metric: Metric, tally: Tally, confidence: float) -> Arra
 def _design_effect(metric: Metric, tally: Tally) -> tuple[Array, Array, Census]:
     """As seen, and as it would be if each cluster's cases were all alike; and the clusters."""
     cells, together = tally.cells, Contributions.of(tally)
+    if metric.needs_tn and not tally.marks_negatives:
+        together = together.with_negatives()
     apart = Contributions.of_single_cases(cells, squared_weights(tally))
     clusters, cases = (p.census(denominator(metric, p.cells)) for p in (together, apart))
     # A sum over things found has no mean to be centred on.

@@ -76,11 +76,8 @@ class Pair:
 
 
 def class_tests(metric: Metric, a: Tally, b: Tally) -> list[Test]:
-    """For each class. Where the metric is undefined for either model, the p-value is `nan`.
-
-    A metric that needs true negatives needs marks that include them, as those of one class or of
-    segments do.
-    """
+    """For each class. Where the metric is undefined for either model, the p-value is `nan`."""
+    assert a.marks_negatives or not metric.needs_tn
     tp, fp, fn, tn = (metric.fraction(Cells(*case))[1] for case in np.eye(4))
     has_fixed_cases = metric.is_share and (tp, fp) == (fn, tn)
     is_exact = has_fixed_cases and a.sample.is_plain and not a.of_items
