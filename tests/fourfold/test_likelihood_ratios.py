@@ -134,7 +134,8 @@ def test_intervals_at_another_prevalence_cover_the_truth():
         assert 0.91 < np.mean((low <= getattr(truth, name)) & (getattr(truth, name) <= high)) < 0.99
 
 
-@given(st.integers(1, 60), st.integers(0, 60), st.integers(2, 500))
+@pytest.mark.parametrize("negatives", [2, 5, 29, 500])
+@pytest.mark.parametrize(("tp", "fn"), list(itertools.product([1, 2, 3, 4, 60], [0, 1, 2, 60])))
 def test_a_first_false_positive_lowers_the_lower_end(tp, fn, negatives):
     none, one = (
         Counts(tp=tp, fn=fn, fp=fp, tn=negatives - fp).interval(RATIOS[0]) for fp in (0, 1)

@@ -117,8 +117,11 @@ def log_ratio(a: Any, of_a: Any, b: Any, of_b: Any, confidence: float) -> tuple[
 def score_ratio(a: Any, of_a: Any, b: Any, of_b: Any, confidence: float) -> tuple[Any, Any]:
     """The same from each rate's Wilson interval, by MOVER (Donner and Zou 2012)."""
     first, second = a / of_a, b / of_b
-    low_a, high_a = modified_wilson(a, of_a, confidence)
-    low_b, high_b = modified_wilson(b, of_b, confidence)
+    # Beside a rate of 0, the modified end would lie beyond the one for a single case more.
+    (low_a, high_a), (low_b, high_b) = (
+        np.where(a * b > 0, modified_wilson(*rate, confidence), wilson(*rate, z_score(confidence)))
+        for rate in ((a, of_a), (b, of_b))
+    )
 
     def lower(top: Any, low_top: Any, bottom: Any, high_bottom: Any) -> Any:
         # The published root, rearranged so that it does not divide by zero at a rate of 0.

@@ -35,9 +35,11 @@ globalThis.Areas = (() => {
     const [value, cases, z] = [sweep.roc_auc, Math.min(sweep.positives, sweep.negatives), zScore(confidence)];
     const found = ([low, high], method) => ({ value, low: Math.max(low, 0), high: Math.min(high, 1), method });
     const variance = varianceOf(sweep);
-    if (cases < METHODS.ENOUGH_FOR_AN_AREA || variance <= 1e-24) return found(scoreEnds(sweep, z), METHODS.NEWCOMBE_AUC);
+    const isExtreme = cases * Math.min(value, 1 - value) < METHODS.ENOUGH_FOR_A_CELL;
+    const enough = isExtreme ? METHODS.ENOUGH_FOR_AN_EXTREME_AREA : METHODS.ENOUGH_FOR_AN_AREA;
+    if (cases < enough || variance <= 1e-24) return found(scoreEnds(sweep, z), METHODS.NEWCOMBE_AUC);
     const margin = z * Math.sqrt(variance);
-    if (cases * Math.min(value, 1 - value) >= METHODS.ENOUGH_FOR_A_CELL) return found([value - margin, value + margin], METHODS.DELONG);
+    if (!isExtreme) return found([value - margin, value + margin], METHODS.DELONG);
     const end = (side) => 1 / (1 + ((1 - value) / value) * Math.exp((-side * margin) / value / (1 - value)));
     return found([-1, 1].map(end), METHODS.DELONG + METHODS.LOGIT_SCALE);
   }

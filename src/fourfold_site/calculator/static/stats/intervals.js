@@ -25,9 +25,11 @@ globalThis.Intervals = (() => {
 
   // The same from each share's Wilson interval, by MOVER, which allows an empty cell.
   function scoreRatio(first, second, confidence) {
+    // Beside a rate of 0, the modified end would lie beyond the one for a single case more.
+    const ends = (rate) => (first[0] && second[0] ? modifiedWilson(...rate, confidence) : wilson(...rate, zScore(confidence)));
     function lower(above, below) {
       const [top, bottom] = [above, below].map(([hits, trials]) => hits / trials);
-      const [low, high] = [modifiedWilson(...above, confidence)[0], modifiedWilson(...below, confidence)[1]];
+      const [low, high] = [ends(above)[0], ends(below)[1]];
       const [ofTop, ofBottom] = [low * (2 * top - low), high * (2 * bottom - high)];
       return top > 0 ? ofTop / (top * bottom + Math.sqrt(Math.max((top * bottom) ** 2 - ofTop * ofBottom, 0))) : 0;
     }
