@@ -3,6 +3,7 @@
 import argparse
 import functools
 import json
+import math
 import os
 import random
 import shutil
@@ -13,7 +14,7 @@ import time
 from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from itertools import zip_longest
+from itertools import accumulate, zip_longest
 from pathlib import Path
 
 from changes import ALONE, REASONS, RESULTS
@@ -43,6 +44,7 @@ API = files("docs/reference/api/*.md")  # which show the docstrings
 # What may notice a broken formula, in rounds. The quick ones come first, as a failure ends a trial.
 ROUNDS = [files("docs/reference/formulas.md"), files("tests/fourfold/**/test_*.py")]
 ROUNDS.append([page for page in PAGES if not any(page in some for some in ROUNDS)])
+RECORD = ROOT / "docs/data/mutation.json"
 KINDS = (*RESULTS, *REASONS)
 ADVICE = "bind it with {num} or {claim}, or mark it {lit} if it is no result"
 
@@ -96,12 +98,14 @@ def _coverage(checks):
     return in_a_process(covered_by, checks, formulas())
 
 
-def is_caught(change):
+def is_caught(change, seconds):
     """Only a page or a test that runs the changed line can notice, and the quickest goes first."""
     for some in ROUNDS:
         order = random.sample(some, len(some))  # so that threads seldom wait for the same lock
         line = change.file, change.line
         users = sorted(user for checks in order for user in coverage(checks).get(line, []))
+        starts = accumulate((taken for taken, _ in users), initial=0)
+        users = [user for user, start in zip(users, starts, strict=False) if start < seconds]
         if users and in_a_process(is_noticed, change, users):
             return True
     return False
@@ -117,10 +121,10 @@ def refuse_failures(failures):
         sys.exit(f"the guide fails before any change: {sorted(failures)}")
 
 
-def unnoticed(job):
+def unnoticed(job, seconds):
     first = job[0][0]
     if first.kind == "formula":
-        return [] if is_caught(first) else job[0]
+        return [] if is_caught(first, seconds) else job[0]
     if first.file.endswith(".py"):
         refuse_failures(failures_of_docstrings())
         found = [in_a_process(with_package_changed, API, *job)]
@@ -148,14 +152,22 @@ def places(change):
     return {(change.file, line) for line in lines}
 
 
-def unnoticed_of(changes):
+def unnoticed_of(changes, seconds=math.inf):
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return [change for some in threads.map(unnoticed, jobs(changes)) for change in some]
+        found = threads.map(functools.partial(unnoticed, seconds=seconds), jobs(changes))
+        return [change for some in found for change in some]
 
 
-def survivors(changes):
+def already_reported(change):
+    """Whether the last whole run lists it as a survivor, at whatever line."""
+    listed = json.loads(RECORD.read_text("utf-8"))["survivors"]
+    edit = f": {change.old} -> {change.new}"
+    return any(text.startswith(change.file) and text.endswith(edit) for text in listed)
+
+
+def survivors(changes, seconds):
     """A page can stay true when an input moves a little, so such an input is also moved a lot."""
-    escaped = unnoticed_of(changes)
+    escaped = unnoticed_of(changes, seconds)
     inputs = [change for change in escaped if change.kind == "input"]
     further = {replace(c, new=new): c for c in inputs for new in extremes(c.old) if new != c.old}
     caught = {further[change] for change in further.keys() - set(unnoticed_of(further))}
@@ -184,6 +196,9 @@ def main():
     parser.add_argument("--sample", action="store_true", help="try a seeded few of each kind")
     parser.add_argument("--all", action="store_true", help="try all that is no result too; slow")
     parser.add_argument("--kind", action="append", choices=KINDS, help="try only this kind")
+    parser.add_argument(
+        "--seconds", type=float, default=4, help="of tests, and of pages, to try on each formula"
+    )
     parser.add_argument("--growth", action="store_true", help="time ten times the chapters")
     parser.add_argument("only", nargs="?", default="", help="try only files whose path has this")
     options = parser.parse_args()
@@ -194,11 +209,12 @@ def main():
     changes = [change for change in all_changes() if options.only in change.file]
     changes = [change for change in changes if change.kind in (options.kind or KINDS)]
     if options.sample:  # with every unbound word, so that no edit passes by the luck of the draw
+        changes = [c for c in changes if not (c.kind == "formula" and already_reported(c))]
         unbound = [change for change in changes if change.kind == "unbound"]
         changes = list(dict.fromkeys(a_few(changes, RESULTS, 10) + unbound))
     elif not options.all:  # these are no results, and trying them all would take most of the time
         changes = [c for c in changes if c.kind not in REASONS] + a_few(changes, REASONS, 25)
-    escaped = survivors(changes)
+    escaped = survivors(changes, math.inf if options.sample else options.seconds)
     for change in sorted(escaped, key=lambda change: (change.kind not in REASONS, change.kind)):
         why = change.reason or REASONS.get(change.kind, f"NOT NOTICED ({change.kind})")
         print(f"{change}: {why}" + f"; {ADVICE}" * (change.kind == "unbound"))
@@ -210,7 +226,7 @@ def main():
         print(f"{kind}: {caught} of {count} caught")
     if not (options.sample or options.only or options.kind):
         record = {"kinds": figures, "survivors": [str(change) for change in results]}
-        (ROOT / "docs/data/mutation.json").write_text(json.dumps(record, indent=1) + "\n", "utf-8")
+        RECORD.write_text(json.dumps(record, indent=1) + "\n", "utf-8")
     sys.exit(not changes or bool(results))
 
 

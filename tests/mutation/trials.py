@@ -32,7 +32,7 @@ MOST_SECONDS = 60  # of processor time, since a broken formula can loop for ever
 UNBOUND = r'nothing checks the (?:number|comparison) (?:"|\S+; bind it)'
 # Imported once, before forking. The package is not, since a trial brings its own.
 WARM = """numcheck.publish furo sphinx_copybutton sphinx.ext.autodoc myst_parser.parsers.sphinx_
-sphinx_design pandas scipy.stats sklearn.metrics sklearn.datasets bs4 nbformat
+sphinx_design pandas scipy.stats sklearn.metrics sklearn.datasets bs4 nbformat pytest
 sklearn.linear_model sklearn.tree matplotlib.pyplot"""
 # Windows cannot fork, and on macOS it is not safe. Both start each process afresh, which is slower.
 PROCESSES = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
