@@ -40,9 +40,15 @@ def _definition(name: str) -> Place | None:
     """Where a documented object is defined, or else the class or module that holds it."""
     while name:
         with suppress(ImportError, AttributeError, TypeError, OSError, ValueError):
-            found = pkgutil.resolve_name(name)
-            found = inspect.unwrap(getattr(found, "fget", getattr(found, "func", found)))
-            return Place(inspect.getfile(found), max(inspect.getsourcelines(found)[1], 1))
+            named = pkgutil.resolve_name(name)
+            found = inspect.unwrap(getattr(named, "fget", getattr(named, "func", named)))
+            file, (own, line) = inspect.getfile(found), inspect.getsourcelines(found)
+            # A decorator may make a property whose code stands far from its docstring.
+            opening = '"""' + (named.__doc__ or "").split("\n")[0]
+            text = Path(file).read_text("utf-8")
+            if named.__doc__ and opening not in "".join(own) and opening in text:
+                line = text.count("\n", 0, text.index(opening)) + 1
+            return Place(file, max(line, 1))
         name = name.rpartition(".")[0]
     return None
 
