@@ -14,6 +14,7 @@ SECTIONS = {
     "Fay and Lumbard": "the-same-cases",
     "paired": "the-same-cases",
     "sign test": "the-same-cases",
+    "Nadeau": "the-same-cases",
     "Fisher": "independent-samples",
     "Newcombe's method": "independent-samples",
     "DeLong": "areas",
