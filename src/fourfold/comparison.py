@@ -37,28 +37,6 @@ COMPARED = (*OF_A_CLASS, *AVERAGES, *BY_ROW, *AREAS)
 class Comparison(Reported, Stored):
     """What :func:`compare` or :func:`difference` found. Print it for a report.
 
-    Attributes
-    ----------
-    metric : str
-        The metric that was compared.
-    positive : label
-        The positive class, or ``None`` for a metric of all the classes.
-    a, b : float
-        The first and the second value.
-    interval : Interval
-        The confidence interval for the true difference. It excludes zero exactly when ``winner``
-        is set.
-    p_value : float
-        The probability of so large a difference between equally good models.
-    confidence : float
-        The confidence level of the interval.
-    method : str
-        The test that gave the p-value, which depends on the counts.
-    cases : int or None
-        The number of cases, if both values come from the same ones.
-    tiny_classes : tuple
-        Classes with very few cases, if the difference is significant only over the others.
-
     Examples
     --------
     >>> from fourfold import compare
@@ -69,18 +47,28 @@ class Comparison(Reported, Stored):
     """
 
     metric: str
+    """The metric that was compared."""
     positive: Label
+    """The positive class, or ``None`` for a metric of all the classes."""
     a: float
+    """The first model's value."""
     b: float
+    """The second model's value."""
     interval: Interval
+    """The confidence interval for the difference. It excludes zero exactly if there is a winner."""
     p_value: float
+    """The probability of so large a difference between equally good models."""
     confidence: float
+    """The confidence level of the interval."""
     method: str
+    """The test that gave the p-value, which depends on the counts."""
     cases: int | None
+    """The number of cases, or ``None`` if the values come from different ones."""
     options: tuple[tuple[str, float], ...] = field(default=(), repr=False)
     only: tuple[Label, ...] = field(default=(), repr=False)
     sampling: Sampling = field(default=Sampling(), repr=False)
     tiny_classes: tuple[Label, ...] = field(default=(), repr=False)
+    """Classes with very few cases, if the difference is significant only over the others."""
     tested: int | None = field(default=None, repr=False)  # the cases, if the test uses only some
     shared_groups: int = field(default=0, repr=False)  # between results on different cases
 

@@ -16,14 +16,7 @@ class _Pair(NamedTuple):
 
 
 class Interval(_Pair):
-    """A confidence interval, which unpacks as its two ends.
-
-    Attributes
-    ----------
-    low, high : float
-        The ends. Both are ``nan`` if the metric is undefined.
-    method : str
-        The statistical method that gave them, which depends on the counts.
+    """A confidence interval, which unpacks as its two ends. Both are ``nan`` if it is undefined.
 
     Examples
     --------
@@ -35,7 +28,12 @@ class Interval(_Pair):
     'Wilson'
     """
 
+    low: float
+    """The lower end."""
+    high: float
+    """The upper end."""
     method: str = ""
+    """The statistical method that gave the ends, which depends on the counts."""
 
     def __new__(cls, low: float, high: float, method: str = "") -> Self:
         interval = super().__new__(cls, low, high)
