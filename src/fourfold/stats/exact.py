@@ -58,7 +58,7 @@ class Ends(NamedTuple):
 def interval_of(value: float, found: Ends) -> Interval:
     if math.isnan(value):
         return Interval(value, value)
-    low, high, method = (x.item() if isinstance(x, np.ndarray) else x for x in found)
+    low, high, method = [x.item() if isinstance(x, np.ndarray) else x for x in found]
     return Interval(float(low), float(high), method)
 
 
@@ -108,7 +108,7 @@ def modified_wilson(hits: Any, trials: Any, confidence: float) -> tuple[Any, Any
 def log_ratio(a: Any, of_a: Any, b: Any, of_b: Any, confidence: float) -> tuple[Any, Any]:
     """The log method's interval for the ratio of a / of_a to b / of_b (Katz and others 1978)."""
     centre = a / of_a * of_b / b
-    factor = np.exp(z_score(confidence) * np.sqrt(1 / a - 1 / of_a + 1 / b - 1 / of_b))
+    factor = math.e ** (z_score(confidence) * (1 / a - 1 / of_a + 1 / b - 1 / of_b) ** 0.5)
     return centre / factor, centre * factor
 
 

@@ -12,7 +12,16 @@ from ..read.values import Array
 from ..tally import Tally
 from . import methods
 from .clusters import Census, Contributions, squared_weights, typical_weight
-from .exact import Ends, log_ratio, modified_wilson, score_ratio, t_score, wilson, z_score
+from .exact import (
+    Ends,
+    interval_of,
+    log_ratio,
+    modified_wilson,
+    score_ratio,
+    t_score,
+    wilson,
+    z_score,
+)
 from .methods import ENOUGH_OUTCOMES
 
 Range = tuple[Any, Any]
@@ -60,8 +69,7 @@ def ends(metric: Metric, cells: Four, confidence: float, effect: Any = None) -> 
     is_plain = effect is None
     drawn = "" if is_plain else methods.DESIGN_EFFECT
     if metric.ratio_of:
-        low, high, is_large = _of_ratio(metric.ratio_of, cells, confidence, effect)
-        method = np.where(is_large, methods.LOG + drawn, methods.MOVER + drawn)
+        low, high, method = _of_ratio(metric.ratio_of, cells, confidence, effect)
     elif not has_fixed_total(metric, cells):
         low, high = _by_cells(metric, cells, cells, Cells(1, 1, 1, 1), confidence, effect)
         method = methods.GAMMA
@@ -89,14 +97,19 @@ def share_behind(metric: Metric) -> Metric | None:
     return METRICS["jaccard"] if metric is METRICS["f1"] else None
 
 
-def _of_ratio(of: tuple[str, str], cells: Four, confidence: float, effect: Any) -> tuple[Any, ...]:
-    """The ends, and whether every cell has the cases that the log method needs."""
-    counts = getattr(cells, of[0]), cells.positives, getattr(cells, of[1]), cells.negatives
-    a, of_a, b, of_b = np.divide(counts, 1 if effect is None else effect)
-    is_large = np.min([a, of_a - a, b, of_b - b], axis=0) > 0
+def _of_ratio(of: tuple[str, str], cells: Four, confidence: float, effect: Any) -> Ends:
+    """By the log method, unless a cell is empty."""
+    counts = [getattr(cells, of[0]), cells.positives, getattr(cells, of[1]), cells.negatives]
+    drawn = "" if effect is None else methods.DESIGN_EFFECT
+    a, of_a, b, of_b = counts if effect is None else (count / effect for count in counts)
+    is_full = (a > 0) & (of_a > a) & (b > 0) & (of_b > b)
+    if is_full is True:  # plain numbers, for which arrays would take most of the time
+        return Ends(*log_ratio(a, of_a, b, of_b, confidence), methods.LOG + drawn)
+    a, of_a, b, of_b = np.array([a, of_a, b, of_b], float)
     with np.errstate(divide="ignore", invalid="ignore", over="ignore"):
-        large, small = (way(a, of_a, b, of_b, confidence) for way in (log_ratio, score_ratio))
-    return *np.where(is_large, large, small), is_large
+        full, empty = (way(a, of_a, b, of_b, confidence) for way in (log_ratio, score_ratio))
+    low, high = np.where(is_full, full, empty)
+    return Ends(low, high, np.where(is_full, methods.LOG + drawn, methods.MOVER + drawn))
 
 
 def _bounded(metric: Metric, cells: Four, low: Any, high: Any) -> Range:
@@ -293,7 +306,7 @@ def ends_at(prevalence: float, metric: Metric, measured: Callable[[Metric], Ends
         return measured(at_prevalence(metric, prevalence))
     # Bayes' theorem on the ends of the log method is the logit interval (Mercaldo 2007).
     side = "positive" if metric.name == "precision" else "negative"
-    *ratios, of_ratio = (np.ravel(x).item() for x in measured(METRICS[f"{side}_likelihood_ratio"]))
-    high, low = (1 / (1 + r * prevalence / (1 - prevalence)) for r in ratios)  # P(negative)
-    method = of_ratio.replace(methods.LOG, methods.LOGIT)
+    ratio_ends = interval_of(0, measured(METRICS[f"{side}_likelihood_ratio"]))
+    high, low = (1 / (1 + r * prevalence / (1 - prevalence)) for r in ratio_ends)  # P(negative)
+    method = ratio_ends.method.replace(methods.LOG, methods.LOGIT)
     return Ends(low, high, method) if side == "negative" else Ends(1 - high, 1 - low, method)
