@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from simulations import harness
 
-from fourfold import Counts, Sweep
+from fourfold import Counts, Interval, Sweep
 
 ROOT = Path(__file__).parents[2]
 
@@ -21,9 +21,12 @@ def keep_studies(monkeypatch, *names):
 
 def shift_intervals(monkeypatch, by):
     interval = Counts.interval
-    monkeypatch.setattr(
-        Counts, "interval", lambda *args, **options: [e + by for e in interval(*args, **options)]
-    )
+
+    def shifted(*args, **options):
+        found = interval(*args, **options)
+        return Interval(found.low + by, found.high + by, found.method)
+
+    monkeypatch.setattr(Counts, "interval", shifted)
 
 
 def test_an_interval_that_moves_a_little_is_stale(monkeypatch):
