@@ -123,6 +123,13 @@ class Evaluation:
 
     Its sections, which the exports can pick from, are ``"verdict"``, ``"metrics"``, ``"changes"``,
     ``"segments"``, ``"classes"``, ``"notes"`` and ``"methods"``.
+
+    Examples
+    --------
+    >>> from fourfold import evaluate
+    >>> report = evaluate([1, 1, 0, 0], {"old": [1, 0, 0, 0]})
+    >>> report["old"]
+    Counts(tp=1, fp=0, fn=1, tn=2)
     """
 
     def __init__(self, findings: Findings) -> None:
@@ -145,6 +152,15 @@ class Evaluation:
         Each is a dict of ``model``, ``segment``, ``label``, ``metric``, ``difference``, ``low``,
         ``high`` and ``p_value``. The difference is that model's value minus the first model's, and
         the p-value has been adjusted by Holm's method.
+
+        Examples
+        --------
+        >>> from fourfold import evaluate
+        >>> actual = [1] * 50 + [0] * 50
+        >>> old = [1] * 25 + [0] * 75
+        >>> report = evaluate(actual, {"old": old, "new": actual})
+        >>> [c["difference"] for c in report.changes if c["metric"] == "recall"]
+        [0.5]
         """
         return records.of_changes(self._findings)
 
