@@ -117,7 +117,8 @@ def test_no_working_shows_code_or_gives_an_answer_away(markup, any_page):
             r"<code|\w_\w|[a-z]\(|\w\[|==|\*\*", number["data-working"].replace("ln(", "")
         )
     asking = ".question > :not(.choice), .choice > summary, p:has(+ .answer)"
-    assert not page.select(f":is({asking}) :is(span[title], [data-working])")
+    hint = "span[title]:not([title^='Source: '])"  # a figure's source gives nothing away
+    assert not page.select(f":is({asking}) :is({hint}, [data-working])")
 
 
 @pytest.mark.parametrize("query", ["harmonic", "sensitivity"])
