@@ -49,7 +49,8 @@ def test_every_released_address_leads_somewhere(site, name):
     def is_lost(anchor):
         page, anchor = destination(site, f"{name}.html", anchor)
         text = (site / page).read_text("utf-8")
-        return "<article" not in text or (anchor and f' id="{anchor}"' not in text)
+        has_content = re.search("<article|<main", text)  # the sample report has no theme
+        return not has_content or (anchor and f' id="{anchor}"' not in text)
 
     assert not [anchor for anchor in ["", *RELEASED[name]] if is_lost(anchor)]
 
