@@ -14,7 +14,15 @@ from ..tally import Tally
 from . import methods
 from .clusters import Census, Clusters, Contributions, typical_weight
 from .exact import Interval, interval_of, modified_wilson, t_score, z_score
-from .intervals import SMALL_STEP, class_ends, denominator, slopes, stacked, unseen_weights
+from .intervals import (
+    SMALL_STEP,
+    class_ends,
+    counted_cells,
+    denominator,
+    slopes,
+    stacked,
+    unseen_weights,
+)
 from .methods import ENOUGH_DISAGREEMENTS, ENOUGH_FOR_A_CELL, ENOUGH_OUTCOMES
 from .paired import Pair, class_tests
 from .significance import Test, Wald, permutation
@@ -199,7 +207,7 @@ class OfOneClass(OfCounts):
     @property
     def is_large(self) -> bool:
         cells, weights = stacked(self.tally.cells), stacked(unseen_weights(self.tally))
-        rests_on = denominator(self.metric, Cells(*np.eye(4))) > 0
+        rests_on = counted_cells(self.metric)
         return not (cells < ENOUGH_FOR_A_CELL * weights)[rests_on].any()
 
     def interval(self, confidence: float) -> Interval:

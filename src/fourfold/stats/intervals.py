@@ -216,10 +216,14 @@ def denominator(metric: Metric, cells: Cells) -> Array:
     return np.asarray(cells.flagged + cells.fn + (np.nan_to_num(cells.tn) if rests_on_all else 0))
 
 
+def counted_cells(metric: Metric) -> Array:
+    """Which of TP, FP, FN and TN a metric rests on. Recall, for one, ignores the negatives."""
+    return denominator(metric, Cells(*np.eye(4))) > 0
+
+
 def heaviest(metric: Metric, weights: Cells) -> Any:
     """For each class, the greatest weight among the cells that a metric rests on."""
-    counted = denominator(metric, Cells(*np.eye(4))) > 0
-    return stacked(weights)[counted].max(axis=0)
+    return stacked(weights)[counted_cells(metric)].max(axis=0)
 
 
 def stacked(cells: Cells) -> Array:
@@ -240,7 +244,7 @@ def slopes(
 def _effect_of_weights(metric: Metric, cells: Cells, squares: Cells, unseen: Cells) -> Range:
     """The weight that tells as much as one case, and whether the sample can show it."""
     totals, spreads, weights = (np.nan_to_num(stacked(c)) for c in (cells, squares, unseen))
-    rests_on = denominator(metric, Cells(*np.eye(4))) > 0
+    rests_on = counted_cells(metric)
     is_large = (totals >= ENOUGH_OUTCOMES * weights)[rests_on].all(axis=0)
     is_large &= metric.high < math.inf  # a total's weights are not known to add up to a fixed sum
     squared_slopes = slopes(metric.of, cells, unseen) ** 2

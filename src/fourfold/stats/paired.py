@@ -13,7 +13,15 @@ from ..tally import Marks, Tally
 from . import methods
 from .clusters import Contributions
 from .exact import Interval, mcnemar, mcnemar_interval, t_score
-from .intervals import SMALL_STEP, denominator, has_fixed_total, slopes, stacked, unseen_weights
+from .intervals import (
+    SMALL_STEP,
+    counted_cells,
+    denominator,
+    has_fixed_total,
+    slopes,
+    stacked,
+    unseen_weights,
+)
 from .methods import ENOUGH_DISAGREEMENTS
 from .significance import Test, Wald, permutation
 
@@ -127,7 +135,7 @@ class Jackknife:
             self.own_variances = [first.variance(side, clusters) for side in changes]
         self.method = methods.paired(method)
 
-        self.heeded = denominator(metric, Cells(*np.eye(4))) > 0  # recall ignores the negatives
+        self.heeded = counted_cells(metric)
         differences = abs(stacked(pair.a.marks.cells) - stacked(pair.b.marks.cells))
         tp, fp, fn, tn = differences * self.heeded[:, None]
         in_a_row = np.fmax(tp, fn) + np.fmax(fp, tn)
